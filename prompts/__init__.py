@@ -1,0 +1,34 @@
+"""The prompts, as Jinja2 templates. A file of the same name in a workspace's `prompts/` takes their place."""
+
+from functools import cache
+from pathlib import Path
+
+from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
+from jinja2.sandbox import SandboxedEnvironment
+
+from rule_pool.errors import InputError
+from rule_pool.files import digest
+
+
+def render(root: Path, template: str, /, **values: object) -> str:
+    try:
+        return _environment(root).get_template(f"{template}.j2").render(values).strip()
+    except (TemplateError, UnicodeError) as error:
+        where = root / "prompts" / f"{template}.j2"
+        raise InputError(f"{error}.", where=where, hint="Mend the template or remove it.") from error
+
+
+def fence(text: str, label: str) -> str:
+    """Wrap untrusted text in tags that it cannot close, because they carry its own digest."""
+    tag = f"{label}-{digest(text)[:6]}"
+    return f"<{tag}>\n{text.strip()}\n</{tag}>"
+
+
+@cache
+def _environment(root: Path) -> SandboxedEnvironment:
+    loader = FileSystemLoader([root / "prompts", Path(__file__).parent], encoding="utf-8-sig")
+    environment = SandboxedEnvironment(
+        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["fence"] = fence
+    return environment

@@ -1,0 +1,21 @@
+"""Errors that users see, sorted by whose fault they are."""
+
+
+class RuleproofError(Exception):
+    """One message for a person: where it is, what is wrong, and how to mend it."""
+
+    def __init__(self, what: str, *, where: object = "", hint: str = "") -> None:
+        self.what, self.where, self.hint = what, str(where), hint
+        super().__init__(" ".join(filter(None, (self.where and f"{self.where}:", what, hint))))
+
+
+class InputError(RuleproofError):
+    """A file, a setting or an argument is wrong."""
+
+
+class RefusedError(RuleproofError):
+    """The input was understood, and the answer is no."""
+
+
+class ServiceError(RuleproofError):
+    """A model provider, the database or another service failed. Trying again later is safe."""

@@ -1,0 +1,105 @@
+"""The records that every layer shares. They are stored in the ledger, so fields are only ever added."""
+
+from typing import Literal, get_args
+
+from pydantic import BaseModel, ConfigDict
+
+Risk = Literal["L1", "L2", "L3"]
+Stage = Literal["draft", "review", "absorb", "iterate", "publish"]
+Status = Literal["applied", "violated", "corrected", "not_applicable", "waived", "unknown"]
+Role = Literal["writer", "reviewer", "auditor"]
+Observer = Literal["detector", "writer", "reviewer", "auditor", "person"]
+
+STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+class Record(BaseModel):
+    """An immutable value that refuses unknown keys."""
+
+    # Validators are built on first use, which keeps `check` from paying for the ones it never needs.
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Evidence(Record):
+    """Words of one text. Positions start at 1 and count code points; the end is exclusive.
+
+    An empty quote means that something is missing, or that the whole document is at fault.
+    """
+
+    quote: str = ""
+    line: int = 1
+    column: int = 1
+    end_line: int = 1
+    end_column: int = 1
+    note: str = ""
+    fix: str | None = None
+    """What code may put in the quote's place."""
+
+
+class Observation(Record):
+    """What one observer found for one version of a rule in one text."""
+
+    rule_id: str
+    version: str
+    status: Status
+    note: str = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
+class Row(Observation):
+    """A rule's line in a contract: every observation of it, combined."""
+
+    name: str
+    risk: Risk
+    overridable: bool = True
+    observer: Observer | None = None
+    disputed: bool = False
+    """The self-check and the review disagree."""
+    returned: bool = False
+    """It had been corrected, and is violated again."""
+    conflict: str = ""
+    """The declared opposite that it lost to or is tied with."""
+
+
+class Contract(Record):
+    """The Rule Activation Contract: a row for every rule that applies at a stage's exit."""
+
+    stage: Stage
+    round: int
+    revision: str
+    """The digest of the text."""
+    rules: tuple[Row, ...]
+
+
+class Comment(Record):
+    """One thing that the writer is asked to change, and the writer's answer."""
+
+    rule_id: str
+    """Empty for a person's request for changes."""
+    evidence: Evidence
+    decision: Literal["open", "accepted", "declined"] = "open"
+    reason: str = ""
+
+
+class Binding(Record):
+    """Digests of what a person is shown. An answer counts only while all four still hold."""
+
+    text: str
+    rules: str
+    policy: str
+    destination: str
+
+
+class Request(Record):
+    """A question for a person, opened by a gate that holds."""
+
+    id: str
+    kind: Literal["gate", "delivery"] = "gate"
+    """A `delivery` request asks whether a publication of unknown result went out."""
+    stage: Stage
+    tier: Risk
+    reasons: tuple[str, ...]
+    binding: Binding
+    held: tuple[str, ...] = ()
+    """The rules that approving would waive or vouch for."""
+    needs_reason: bool = False

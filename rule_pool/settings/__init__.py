@@ -1,0 +1,87 @@
+"""`ruleproof.toml`: every section, and loading it with errors that name the line."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, ValidationError, model_validator
+
+from rule_pool.errors import InputError
+from rule_pool.files import read_text
+from rule_pool.records import Role
+from rule_pool.settings.agents import Agent, Roles
+from rule_pool.settings.approval import Approval, Fatigue, Slack
+from rule_pool.settings.health import Calibration, Health
+from rule_pool.settings.library import Library
+from rule_pool.settings.pipeline import Budget, Builtins, Experience, Pipeline, Publish
+from rule_pool.validation import Name, Section, explain
+
+SETTINGS_FILE = "ruleproof.toml"
+
+Mask = dict[Name, Annotated[float, Field(ge=-1, le=1)]]
+
+
+class Settings(Section):
+    agents: dict[Name, Agent] = Field(default_factory=dict)
+    roles: dict[Name, Roles] = Field(default_factory=dict)
+    """By task type; `default` fills in the rest."""
+    masks: dict[Name, Mask] = Field(default_factory=dict)
+    """By task type; `default` serves the rest."""
+    pipeline: Pipeline = Pipeline()
+    budget: Budget = Budget()
+    builtins: Builtins = Builtins()
+    publish: Publish = Publish()
+    experience: Experience = Experience()
+    approval: Approval = Approval()
+    fatigue: Fatigue = Fatigue()
+    slack: Slack = Slack()
+    health: Health = Health()
+    calibration: Calibration = Calibration()
+    library: Library = Library()
+
+    def agent_name(self, role: Role, task_type: str) -> str:
+        """The agent that plays a role for a task type, or nothing."""
+        names = (getattr(self.roles.get(key), role, "") for key in (task_type, "default"))
+        return next(filter(None, names), "")
+
+    def mask(self, task_type: str) -> Mask:
+        return self.masks.get(task_type, self.masks.get("default", {}))
+
+    @model_validator(mode="after")
+    def _roles_are_sound(self) -> Self:
+        for task_type in self.roles:
+            writer, *checkers = (self.agent_name(r, task_type) for r in ("writer", "reviewer", "auditor"))
+            for name in filter(None, (writer, *checkers)):
+                if name not in self.agents:
+                    raise ValueError(f"[roles.{task_type}] names {name!r}, but there is no [agents.{name}]")
+            for name in filter(None, checkers):
+                if writer and (family := self.agents[name].family) == self.agents[writer].family:
+                    raise ValueError(
+                        f"[roles.{task_type}]: {writer!r} writes and {name!r} checks, but both are of the "
+                        f"{family} family, and share its blind spots. Choose a model of another family"
+                    )
+        return self
+
+
+def load_settings(path: Path) -> Settings:
+    text = read_text(path)
+    try:
+        return Settings.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"Not valid TOML: {error}.", where=path) from error
+    except ValidationError as error:
+        location, message = explain(error, Settings)
+        line = _line_of(location, text)
+        raise InputError(message, where=f"{path}:{line}" if line else path) from None
+
+
+def _line_of(location: tuple[Any, ...], text: str) -> int:
+    """The line of the deepest key of `location` that the file spells out, or 0. tomllib keeps no positions."""
+    code = re.sub(r"(?m)^\s*?#.*", lambda comment: "\n" * comment[0].count("\n"), text)
+    position = 0
+    for key in location:
+        pattern = rf"(?im)(?:^|[\[.{{,])[ \t]*[\"']?{re.escape(str(key).strip())}(?=[\"']?[ \t]*[\].=])"
+        if found := re.compile(pattern).search(code, position):
+            position = found.end()
+    return position and code.count("\n", 0, position) + 1

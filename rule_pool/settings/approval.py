@@ -1,0 +1,38 @@
+"""Who may answer, where they are asked, and when they look tired."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from rule_pool.validation import Section, fold_name
+
+
+def _identity(typed: str) -> str:
+    if not (match := re.fullmatch(r"(?i)(slack|cli)\s*:\s*(\S.*)", typed)):
+        raise ValueError(f'write "slack:<member id>" or "cli:<account>", not {typed!r}')
+    return f"slack:{match[2].upper()}" if match[1].lower() == "slack" else f"cli:{match[2]}"
+
+
+class Approval(Section):
+    approvers: tuple[Annotated[str, AfterValidator(_identity)], ...] = ()
+    remind_after_days: float = Field(1, gt=0)
+    expire_after_days: float = Field(7, gt=0)
+    backlog: int = Field(5, ge=0)
+    backlog_relief: bool = True
+    admission: Annotated[Literal["warn", "enforce"], BeforeValidator(fold_name)] = "warn"
+
+
+class Fatigue(Section):
+    window_days: int = Field(30, ge=1)
+    min_answers: int = Field(20, ge=1)
+    yellow_rate: float = Field(0.9, ge=0, le=1)
+    red_rate: float = Field(0.95, ge=0, le=1)
+    min_seconds: float = Field(10, ge=0)
+    count_clean: bool = True
+    """Whether clean publications count towards the alerts."""
+
+
+class Slack(Section):
+    channel: str = ""
+    api_url: str = "https://slack.com/api/"

@@ -1,0 +1,57 @@
+"""How a job runs, what it may spend and where it is published."""
+
+from typing import Self
+
+from pydantic import Field, model_validator
+
+from rule_pool.validation import Section, TypedRisk
+
+
+class Pipeline(Section):
+    rounds: int = Field(3, ge=1)
+    batch_size: int = Field(40, ge=1)
+    """Rules judged, or passages mended, in one call."""
+    concurrency: int = Field(4, ge=1)
+    explained_rules: int = Field(12, ge=0)
+    """L1 rules that get their full text and examples in the writer's prompt; the rest get a line."""
+
+
+class Budget(Section):
+    """What one job may spend. It is checked before each call."""
+
+    calls: int = Field(200, ge=1)
+    tokens: int | None = Field(None, ge=1)
+    cost: float | None = Field(None, gt=0)
+
+
+class Builtins(Section):
+    """The risk of each built-in rule."""
+
+    brief: TypedRisk = "L1"
+    claims: TypedRisk = "L2"
+    mask: TypedRisk = "L1"
+
+
+class Publish(Section):
+    folder: str = "published"
+    command: tuple[str, ...] = ()
+    """Run without a shell; `{file}`, `{contract}` and `{name}` are filled in."""
+    verify: tuple[str, ...] = ()
+    """Exits 0 only if the text is live."""
+    timeout: float = Field(300, gt=0)
+
+    @model_validator(mode="after")
+    def _verify_has_a_command(self) -> Self:
+        if self.verify and not self.command:
+            raise ValueError("verify reads back what command published, and there is no command")
+        return self
+
+
+class Experience(Section):
+    """Thresholds for individual rules and masks."""
+
+    proven: float = Field(0.85, ge=0, le=1)
+    promising: float = Field(0.6, ge=0, le=1)
+    min_trials: int = Field(5, ge=1)
+    warn_after_days: int = Field(365, ge=1)
+    silenced_below: float = Field(0.3, ge=-1, le=1)

@@ -1,0 +1,67 @@
+"""A workspace: the folder that holds the settings, the rules and the record."""
+
+import os
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from rule_pool.errors import InputError
+from rule_pool.rules.manifest import load_rules
+from rule_pool.rules.rule import Rule
+from rule_pool.settings import SETTINGS_FILE, Settings, load_settings
+
+if TYPE_CHECKING:
+    from rule_pool.ledger.store import Ledger
+
+WORKSPACE_VARIABLE = "RULEPROOF_WORKSPACE"
+DATABASE_VARIABLE = "RULEPROOF_DATABASE_URL"
+
+
+class Workspace:
+    """Each file is read once, on first use. Long-lived code calls `reloaded` before it decides anything."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.state = self.root / ".ruleproof"
+
+    @classmethod
+    def find(cls, given: str | Path | None = None) -> Self:
+        """The folder given, or named by the environment, or else the nearest parent that has settings."""
+        named = given or os.environ.get(WORKSPACE_VARIABLE)
+        for folder in [Path(named).expanduser()] if named else [Path.cwd(), *Path.cwd().parents]:
+            if (folder / SETTINGS_FILE).is_file():
+                return cls(folder)
+        raise InputError(
+            f"No {SETTINGS_FILE} here" + ("." if named else " or in a parent folder."),
+            where=named or Path.cwd(),
+            hint="Make a workspace with `ruleproof init`, or name one with --workspace.",
+        )
+
+    def reloaded(self) -> Self:
+        return type(self)(self.root)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return load_settings(self.root / SETTINGS_FILE)
+
+    @cached_property
+    def rules(self) -> tuple[Rule, ...]:
+        """Every rule of the manifest, whatever its status."""
+        return load_rules(self.root)
+
+    @property
+    def has_ledger(self) -> bool:
+        return bool(os.environ.get(DATABASE_VARIABLE)) or (self.state / "ledger.db").exists()
+
+    @cached_property
+    def ledger(self) -> "Ledger":
+        from rule_pool.ledger.store import open_ledger
+
+        return open_ledger(self.private_folder(), os.environ.get(DATABASE_VARIABLE, ""))
+
+    def private_folder(self) -> Path:
+        """`.ruleproof/`, made if need be, closed to other accounts and hidden from git."""
+        if not self.state.exists():
+            self.state.mkdir(mode=0o700, exist_ok=True)
+            (self.state / ".gitignore").write_text("*\n")
+        return self.state

@@ -1,0 +1,5 @@
+"""`python -m ruleproof`."""
+
+from ruleproof.cli import main
+
+main()

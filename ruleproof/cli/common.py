@@ -1,0 +1,57 @@
+"""What every command shares: exit codes, the workspace, and printing users' text as text."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import Annotated
+
+import typer
+
+from rule_pool.workspace import Workspace
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print only JSON.")]
+TaskType = Annotated[str, typer.Option("--type", help="The task type, which selects rules, roles and mask.")]
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class Exit(IntEnum):
+    DONE = 0
+    NO = 1
+    ERROR = 2
+    UNFINISHED = 3
+
+
+def workspace_of(context: typer.Context) -> Workspace:
+    return Workspace.find(context.obj)
+
+
+def plain(text: str) -> str:
+    """Without the control characters by which a document could redraw the terminal."""
+    return _CONTROLS.sub("", text)
+
+
+def say(text: str = "", *, err: bool = False) -> None:
+    typer.echo(plain(text), err=err)
+
+
+def print_json(value: object) -> None:
+    typer.echo(json.dumps(value, ensure_ascii=False, default=str))
+
+
+def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    colours = {"violated": "red", "unknown": "yellow", "waived": "yellow", "corrected": "green"}
+    columns = (Column(header, overflow="fold") for header in headers)
+    table = Table(*columns, title=Text(plain(title)), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    for row in rows:
+        table.add_row(*(Text(plain(str(cell)), colours.get(str(cell), "")) for cell in row))
+    console = Console()
+    if not console.is_terminal:
+        console.width = 160
+    console.print(table)

@@ -1,0 +1,50 @@
+"""A model in its role: the one way the stages talk to one."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from pydantic import BaseModel
+
+import prompts
+from rule_pool.ledger.events.calls import Reply
+from rule_pool.records import Role
+from rule_pool.settings.agents import Agent
+from rule_pool.workspace import Workspace
+from tasks.models.gateway import Call, complete
+
+
+class Meter(Protocol):
+    def complete(self, model: "Model", purpose: str, call: Call) -> Reply:
+        """Make the call, or return the reply that it already got."""
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    agent: Agent
+    role: Role
+    root: Path
+    """The workspace, for its prompts and for model folders."""
+    meter: Meter | None = None
+    """Inside a job, it records each call and keeps the budget."""
+
+    def ask(
+        self,
+        purpose: str,
+        prompt: str,
+        *,
+        schema: type[BaseModel] | None = None,
+        max_tokens: int | None = None,
+    ) -> Reply:
+        """One call. Raises `ServiceError` once the retries are used up, and `BudgetSpentError` in a job."""
+        call = Call(prompt, schema, min(max_tokens or self.agent.max_tokens, self.agent.max_tokens))
+        return self.meter.complete(self, purpose, call) if self.meter else complete(self.agent, self.root, call)
+
+    def render(self, template: str, /, **values: object) -> str:
+        return prompts.render(self.root, template, **values)
+
+
+def model_for(workspace: Workspace, role: Role, task_type: str, meter: Meter | None = None) -> Model | None:
+    name = workspace.settings.agent_name(role, task_type)
+    return Model(name, workspace.settings.agents[name], role, workspace.root, meter) if name else None
