@@ -59,6 +59,14 @@ class Row(Observation):
     """It had been corrected, and is violated again."""
     conflict: str = ""
     """The declared opposite that it lost to or is tied with."""
+    tied: bool = False
+    warnings: tuple[str, ...] = ()
+
+
+class Confidence(Record):
+    score: int
+    """From 1 to 5."""
+    deductions: tuple[str, ...]
 
 
 class Contract(Record):
@@ -69,6 +77,8 @@ class Contract(Record):
     revision: str
     """The digest of the text."""
     rules: tuple[Row, ...]
+    confidence: Confidence | None = None
+    """Only where the pool uses domains, individual rules or conflicts."""
 
 
 class Comment(Record):

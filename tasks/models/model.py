@@ -7,9 +7,10 @@ from typing import Protocol
 from pydantic import BaseModel
 
 import prompts
+from rule_pool.errors import ServiceError
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.records import Role
-from rule_pool.settings.agents import Agent
+from rule_pool.settings.agents import Agent, infer_family
 from rule_pool.workspace import Workspace
 from tasks.models.gateway import Call, complete
 
@@ -28,6 +29,8 @@ class Model:
     """The workspace, for its prompts and for model folders."""
     meter: Meter | None = None
     """Inside a job, it records each call and keeps the budget."""
+    barred_family: str = ""
+    """The writer's family, for a model that checks the writer."""
 
     def ask(
         self,
@@ -39,12 +42,24 @@ class Model:
     ) -> Reply:
         """One call. Raises `ServiceError` once the retries are used up, and `BudgetSpentError` in a job."""
         call = Call(prompt, schema, min(max_tokens or self.agent.max_tokens, self.agent.max_tokens))
-        return self.meter.complete(self, purpose, call) if self.meter else complete(self.agent, self.root, call)
+        return self.meter.complete(self, purpose, call) if self.meter else self.complete(call)
+
+    def complete(self, call: Call) -> Reply:
+        reply = complete(self.agent, self.root, call)
+        answered = infer_family(reply.model)
+        if answered and answered == self.barred_family and answered != infer_family(self.agent.model):
+            what = f"{reply.model} answered in its place, and is of the writer's family."
+            raise ServiceError(what, where=self.agent.model, hint="Turn off the endpoint's fallbacks.")
+        return reply
 
     def render(self, template: str, /, **values: object) -> str:
         return prompts.render(self.root, template, **values)
 
 
 def model_for(workspace: Workspace, role: Role, task_type: str, meter: Meter | None = None) -> Model | None:
-    name = workspace.settings.agent_name(role, task_type)
-    return Model(name, workspace.settings.agents[name], role, workspace.root, meter) if name else None
+    settings = workspace.settings
+    if not (name := settings.agent_name(role, task_type)):
+        return None
+    writer = settings.agents.get(settings.agent_name("writer", task_type))
+    barred = writer.family if writer and role != "writer" else ""
+    return Model(name, settings.agents[name], role, workspace.root, meter, barred)

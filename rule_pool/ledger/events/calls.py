@@ -1,0 +1,30 @@
+"""Calls to models."""
+
+from typing import Literal
+
+from rule_pool.ledger.events import Event
+from rule_pool.records import Record, Role
+
+
+class Reply(Record):
+    text: str
+    """Without the model's reasoning."""
+    finish: Literal["stop", "length", "refused"]
+    model: str
+    """The model that answered."""
+    prompt_tokens: int
+    completion_tokens: int
+    cost: float | None
+    """US dollars. Unknown is not zero."""
+
+    @property
+    def usable(self) -> bool:
+        return self.finish == "stop" and bool(self.text.strip())
+
+
+class ModelCalled(Event, name="model_called"):
+    agent: str
+    role: Role
+    purpose: str
+    prompt_characters: int
+    reply: Reply

@@ -1,0 +1,142 @@
+"""What happens to a job."""
+
+from datetime import date
+from typing import Literal
+
+from rule_pool.ledger.events import Event
+from rule_pool.records import Comment, Contract, Observation, Observer, Record, Request, Stage
+
+Answer = Literal["approve", "dismiss", "revise", "reject"]
+
+
+class Submitted(Event, name="submitted"):
+    name: str
+    task_type: str
+    as_of: date
+    brief: str = ""
+    revision: str = ""
+    """The supplied draft, if any."""
+    domains: tuple[str, ...] = ()
+    audience: str = ""
+    mask: dict[str, float] = {}  # noqa: RUF012 (pydantic copies it)
+    """Weights that override the task type's mask."""
+
+
+class Revised(Event, name="revised"):
+    """A text, stored once under its digest."""
+
+    revision: str
+    text: str
+    author: Literal["writer", "detector", "person"]
+
+
+class Observed(Event, name="observed"):
+    """What one observer found in one revision. A later observation of the same rule replaces an earlier one."""
+
+    revision: str
+    observer: Observer
+    agent: str = ""
+    """The model's identity, for a model."""
+    observations: tuple[Observation, ...]
+
+
+class Contracted(Event, name="contracted"):
+    contract: Contract
+    comments: tuple[Comment, ...] = ()
+
+
+class Gated(Event, name="gated"):
+    """A stage's exit. It is committed together with the contract, and with the request if it holds."""
+
+    stage: Stage
+    round: int
+    revision: str
+    reasons: tuple[str, ...]
+    loop_ended: str = ""
+    """At `iterate`, why there is no further round."""
+    relieved: tuple[str, ...] = ()
+    """L2 rules that would have held but for the backlog."""
+    overruled: dict[str, str] = {}  # noqa: RUF012
+    """Each rule that lost a conflict, with the winner."""
+    tied: dict[str, str] = {}  # noqa: RUF012
+
+
+class Requested(Event, name="requested"):
+    request: Request
+
+
+class Cover(Record):
+    """Words that a person has ruled on under one version of a rule."""
+
+    kind: Literal["waived", "dismissed", "vouched"]
+    rule_id: str
+    version: str
+    quote: str
+    """For `vouched`, which settles an unknown row, the digest of the revision."""
+
+
+class Answered(Event, name="answered"):
+    request: str
+    answer: Answer
+    by: str
+    reason: str = ""
+    covers: tuple[Cover, ...] = ()
+    revision: str = ""
+    """The text that the person supplied, if any."""
+
+
+class AnswerRefused(Event, name="answer_refused"):
+    request: str
+    answer: Answer
+    by: str
+    why: str
+
+
+class Lapsed(Event, name="lapsed"):
+    """A request ended with no answer."""
+
+    request: str
+    cause: Literal["voided", "expired", "cancelled"]
+    why: str
+
+
+class KnowledgeRequested(Event, name="knowledge_requested"):
+    """The job needs a domain that neither the pool nor the library covers."""
+
+    domain: str
+    questions: tuple[str, ...]
+    wanted: str
+
+
+class KnowledgeSettled(Event, name="knowledge_settled"):
+    domain: str
+    outcome: Literal["filled", "waived"]
+
+
+class Publishing(Event, name="publishing"):
+    """The intent to publish, recorded before acting: one without a result is never simply repeated."""
+
+    request: str
+    revision: str
+    destination: str
+    """The digest of the settings that it was published under."""
+
+
+class Published(Event, name="published"):
+    request: str
+    revision: str
+    location: str
+    """A path, relative to the workspace if inside it; for a command, the file's name."""
+    approved_by: str
+
+
+class Failed(Event, name="failed"):
+    error: str
+
+
+class Resumed(Event, name="resumed"):
+    """A failed job, or one whose request expired, was told to go on."""
+
+
+class Cancelled(Event, name="cancelled"):
+    by: str

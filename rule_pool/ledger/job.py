@@ -1,0 +1,187 @@
+"""A job's state, which is nothing but its events read in order."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+
+from rule_pool.errors import InputError
+from rule_pool.ledger.events import Event
+from rule_pool.ledger.events import jobs as events
+from rule_pool.ledger.events.calls import ModelCalled
+from rule_pool.records import STAGES, Contract, Request, Stage
+
+if TYPE_CHECKING:
+    from rule_pool.ledger.store import Ledger, Logged
+
+State = Literal["running", "waiting", "published", "rejected", "failed", "cancelled"]
+Step = Stage | Literal["gate", "deliver"]
+"""A stage; the last stage's gate, deciding again; or delivering an approved text."""
+
+ENDED: tuple[State, ...] = ("published", "rejected", "cancelled")
+
+# The small events that settle where a job stands, and the large ones that hold its substance.
+_COURSE = (
+    *(events.Submitted, events.Gated, events.Requested, events.Answered, events.Lapsed),
+    *(events.KnowledgeRequested, events.KnowledgeSettled, events.Publishing, events.Published),
+    *(events.Failed, events.Resumed, events.Cancelled),
+)
+_SUBSTANCE = (events.Revised, events.Observed, events.Contracted, ModelCalled)
+
+
+@dataclass
+class Job:
+    id: str
+    order: events.Submitted
+    submitted: datetime
+    seq: int = 0
+    """The last event read."""
+    turn: int = 0
+    """How many times the job has moved on. A step's keys carry it."""
+    state: State = "running"
+    stage: Stage = "draft"
+    step: Step = "draft"
+    """What comes next while it is running."""
+    round: int = 0
+    first_round: int = 1
+    """Where the present allowance of rounds began."""
+    revision: str = ""
+    error: str = ""
+    request: Request | None = None
+    """The one that is open."""
+    requests: list["Logged[events.Requested]"] = field(default_factory=list)
+    answers: list["Logged[events.Answered]"] = field(default_factory=list)
+    gates: list[events.Gated] = field(default_factory=list)
+    instruction: events.Answered | None = None
+    """A request for changes that the next stage has to act on."""
+    approval: events.Answered | None = None
+    """The approval to publish that is in force."""
+    publishing: events.Publishing | None = None
+    """An attempt to publish whose result is not recorded."""
+    published: events.Published | None = None
+    gaps: dict[str, events.KnowledgeRequested] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    observed: list[events.Observed] = field(default_factory=list)
+    contracts: list[events.Contracted] = field(default_factory=list)
+    calls: list[ModelCalled] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return self.texts.get(self.revision, "")
+
+    @property
+    def contract(self) -> Contract:
+        return self.contracts[-1].contract
+
+    @property
+    def cost(self) -> float | None:
+        costs = [call.reply.cost for call in self.calls]
+        return None if None in costs else sum(cost or 0 for cost in costs)
+
+    @property
+    def tokens(self) -> int:
+        return sum(call.reply.prompt_tokens + call.reply.completion_tokens for call in self.calls)
+
+    def catch_up(self, ledger: "Ledger") -> None:
+        for logged in ledger.read(*_COURSE, *_SUBSTANCE, job=self.id, after=self.seq):
+            self._apply(logged)
+
+    def _apply(self, logged: "Logged[Event]") -> None:
+        self.seq = logged.seq
+        match event := logged.event:
+            case events.Submitted():
+                self.revision = event.revision
+            case events.Revised():
+                self.texts[event.revision] = event.text
+            case events.Observed():
+                self.observed.append(event)
+            case events.Contracted():
+                self.contracts.append(event)
+            case ModelCalled():
+                self.calls.append(event)
+            case events.KnowledgeRequested():
+                self.gaps[event.domain] = event
+            case events.KnowledgeSettled():
+                del self.gaps[event.domain]
+            case events.Publishing():
+                self.publishing = event
+            case events.Published():
+                self.state, self.published, self.publishing, self.request = "published", event, None, None
+            case _ if self.state in ENDED:
+                pass
+            case events.Failed():
+                self.state, self.error = "failed", event.error
+            case events.Resumed():
+                self.state, self.error = "running", ""
+            case events.Cancelled():
+                self.state = "cancelled"
+            case events.Gated():
+                self.gates.append(event)
+                self.stage, self.round, self.revision = event.stage, event.round, event.revision
+                self.instruction = None
+                self._go(self._after_gate())
+            case events.Requested():
+                self.requests.append(logged)  # type: ignore[arg-type]
+                self.state, self.request = "waiting", event.request
+            case events.Lapsed(cause="voided"):
+                self.approval, self.first_round = None, self.round + 1
+                self._go("review")
+            case events.Lapsed():
+                self._go("deliver" if self.publishing else "gate")
+                self.state = "waiting"
+            case events.Answered():
+                self.answers.append(logged)  # type: ignore[arg-type]
+                self._follow(event)
+
+    def _follow(self, answer: events.Answered) -> None:
+        match answer.answer:
+            case "reject":
+                self.state, self.request = "rejected", None
+            case "approve" if self.stage == "publish":
+                self.approval = self.approval or answer
+                self._go("deliver")
+            case "approve":
+                self._go(self._after_gate())
+            case "dismiss":
+                self._go("gate")
+            case "revise" if self.publishing:  # it did not go out, and another attempt needs another approval
+                self.approval = self.publishing = None
+                self._go("publish")
+            case "revise":
+                self.instruction, self.first_round = answer, self.round + 1
+                self.revision = answer.revision or self.revision
+                self._go("draft" if self.stage == "draft" else "absorb")
+
+    def _after_gate(self) -> Step:
+        if self.stage == "publish":  # it always holds, and only an approval leads further
+            return "gate"
+        if self.stage == "iterate" and not self.gates[-1].loop_ended:
+            return "absorb"
+        return STAGES[STAGES.index(self.stage) + 1]
+
+    def _go(self, step: Step) -> None:
+        self.state, self.step, self.request, self.turn = "running", step, None, self.turn + 1
+
+
+def load_job(ledger: "Ledger", job_id: str) -> Job:
+    first = ledger.get(events.Submitted, f"job/{job_id.strip().lower()}")
+    if not first:
+        raise InputError(f"There is no job {job_id!r}.", hint="`ruleproof jobs` lists them.")
+    job = Job(first.job, first.event, first.ts)
+    job.catch_up(ledger)
+    return job
+
+
+class Board:
+    """Where every job stands, without texts, contracts or calls. Catching up reads only what is new."""
+
+    def __init__(self) -> None:
+        self.jobs: dict[str, Job] = {}
+        self._seq = 0
+
+    def catch_up(self, ledger: "Ledger") -> list[Job]:
+        for logged in ledger.read(*_COURSE, after=self._seq):
+            self._seq = logged.seq
+            if isinstance(logged.event, events.Submitted):
+                self.jobs[logged.job] = Job(logged.job, logged.event, logged.ts)
+            self.jobs[logged.job]._apply(logged)
+        return list(self.jobs.values())

@@ -1,0 +1,45 @@
+"""Which rules apply. Nothing here asks a model or drops a rule for being irrelevant."""
+
+from collections.abc import Iterable
+
+from rule_pool.files import digest
+from rule_pool.records import Risk, Stage
+from rule_pool.rules.rule import Rule
+from rule_pool.settings.pipeline import Builtins
+
+BRIEF, CLAIMS, MASK = "BRIEF", "CLAIMS", "MASK"
+
+
+def applicable(rules: Iterable[Rule], task_type: str = "") -> list[Rule]:
+    """The active rules of a task type. With no type given, all of them."""
+    task_type = task_type.strip().lower()
+    return [
+        rule
+        for rule in rules
+        if rule.status == "active" and (not task_type or not rule.task_types or task_type in rule.task_types)
+    ]
+
+
+def in_stage(rule: Rule, stage: Stage) -> bool:
+    return not rule.stages or stage in rule.stages
+
+
+def builtin_rules(risks: Builtins, *, brief: str, library: bool, masked: bool) -> list[Rule]:
+    rules = []
+    if brief:
+        text = f"The text does what this brief asks: {brief}"
+        rules.append(_builtin(BRIEF, "Does what was asked", text, risks.brief, judge=True))
+    if library:
+        text = "Each claim cites a source that was read, is valid on the job's date, and supports all of it."
+        rules.append(_builtin(CLAIMS, "Claims stand on their sources", text, risks.claims, judge=True))
+    if library and masked:
+        text = "The text cites no source from a domain that the mask silences."
+        rules.append(_builtin(MASK, "No leakage from masked domains", text, risks.mask, judge=False))
+    return rules
+
+
+def _builtin(rule_id: str, name: str, text: str, risk: Risk, *, judge: bool) -> Rule:
+    version = digest(text, risk)[:12]
+    return Rule.model_construct(
+        id=rule_id, source="built in", name=name, text=text, risk=risk, judge=judge, version=version
+    )

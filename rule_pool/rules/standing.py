@@ -1,0 +1,98 @@
+"""How a rule stands for one task today: its precedence, its mask and its warnings. All derived, never typed."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+
+from rule_pool.rules.rule import Rule, TrackRecord
+from rule_pool.rules.selection import applicable
+from rule_pool.settings.pipeline import Experience
+from rule_pool.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Standing:
+    rule: Rule
+    record: TrackRecord
+    """The manifest's record, with the ledger's feedback added."""
+    precedence: int
+    """From 0 to 4; the lower wins."""
+    masked: bool = False
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def rank(self) -> tuple[int, bool]:
+        return self.precedence, self.rule.line == "individual"
+
+
+def precedence(rule: Rule, record: TrackRecord, limits: Experience) -> int:
+    if rule.line == "foundation":
+        return 0 if not rule.overridable else 1 if rule.priority == "highest" else 2
+    if record.trials < limits.min_trials:
+        return 4
+    accuracy = record.hits / record.trials
+    return 2 if accuracy > limits.proven else 3 if accuracy > limits.promising else 4
+
+
+def silenced(domain: str, mask: Mapping[str, float], limits: Experience) -> bool:
+    return mask.get(domain, 1) < limits.silenced_below
+
+
+def stand(
+    rule: Rule, record: TrackRecord, mask: Mapping[str, float], limits: Experience, today: date
+) -> Standing:
+    warnings = []
+    if rule.line == "individual" and record.as_of and (today - record.as_of).days > limits.warn_after_days:
+        warnings.append(f"its record has not been updated since {record.as_of}")
+    masked = rule.risk != "L3" and silenced(rule.domain, mask, limits)
+    return Standing(rule, record, precedence(rule, record, limits), masked, tuple(warnings))
+
+
+def with_feedback(record: TrackRecord, feedback: Iterable[tuple[date, bool]]) -> TrackRecord:
+    """Feedback from before the manifest's `as_of` is taken to be counted there already."""
+    later = [(day, hit) for day, hit in feedback if not record.as_of or day >= record.as_of]
+    if not later:
+        return record
+    hits = record.hits + sum(hit for _, hit in later)
+    return TrackRecord(hits=hits, trials=record.trials + len(later), as_of=max(later)[0])
+
+
+def standings(
+    workspace: Workspace,
+    task_type: str,
+    today: date,
+    override: Mapping[str, float] | None = None,
+    *,
+    quick: bool = False,
+) -> dict[str, Standing]:
+    """Every applicable rule. `quick` opens the ledger only if feedback could alter a conflict or a warning."""
+    limits = workspace.settings.experience
+    mask = {**workspace.settings.mask(task_type.strip().lower()), **(override or {})}
+    rules = applicable(workspace.rules, task_type)
+    found = {rule.id: stand(rule, rule.record, mask, limits, today) for rule in rules}
+    individual = [rule for rule in rules if rule.line == "individual"]
+    if quick:
+        opposed = {
+            other for rule in rules if rule.conflicts_with for other in (rule.id, *rule.conflicts_with)
+        }
+        individual = [rule for rule in individual if rule.id in opposed or found[rule.id].warnings]
+    if individual and workspace.has_ledger:
+        from rule_pool.ledger.events.rules import FeedbackGiven
+
+        given = list(workspace.ledger.read(FeedbackGiven))
+        for rule in individual:
+            own = ((one.ts.date(), one.event.hit) for one in given if one.event.rule_id == rule.id)
+            found[rule.id] = stand(rule, with_feedback(rule.record, own), mask, limits, today)
+    return found
+
+
+def opposites(rules: Mapping[str, Standing]) -> list[tuple[Standing, Standing]]:
+    """Each pair of declared opposites that are both in force, the stronger first."""
+    pairs = {
+        (min(one, other), max(one, other))
+        for one, standing in rules.items()
+        for other in standing.rule.conflicts_with
+        if other in rules and not standing.masked and not rules[other].masked
+    }
+    ranked = (sorted((rules[a], rules[b]), key=lambda standing: standing.rank) for a, b in sorted(pairs))
+    return sorted(((first, second) for first, second in ranked), key=lambda pair: pair[0].rank)
