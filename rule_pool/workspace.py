@@ -50,6 +50,10 @@ class Workspace:
         return load_rules(self.root)
 
     @property
+    def has_library(self) -> bool:
+        return any(path.is_file() for path in (self.root / "library").rglob("[!.]*"))
+
+    @property
     def has_ledger(self) -> bool:
         return bool(os.environ.get(DATABASE_VARIABLE)) or (self.state / "ledger.db").exists()
 

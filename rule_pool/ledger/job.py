@@ -59,6 +59,9 @@ class Job:
     """An attempt to publish whose result is not recorded."""
     published: events.Published | None = None
     gaps: dict[str, events.KnowledgeRequested] = field(default_factory=dict)
+    """Knowledge requests that are open, by domain."""
+    asked_for: set[str] = field(default_factory=set)
+    """The domain of every knowledge request, open or not."""
     texts: dict[str, str] = field(default_factory=dict)
     observed: list[events.Observed] = field(default_factory=list)
     contracts: list[events.Contracted] = field(default_factory=list)
@@ -100,6 +103,7 @@ class Job:
                 self.calls.append(event)
             case events.KnowledgeRequested():
                 self.gaps[event.domain] = event
+                self.asked_for.add(event.domain)
             case events.KnowledgeSettled():
                 del self.gaps[event.domain]
             case events.Publishing():

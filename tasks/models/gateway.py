@@ -15,7 +15,8 @@ from rule_pool.ledger.events.calls import Reply
 from rule_pool.secrets import redact
 from rule_pool.settings.agents import Agent
 
-_REASONING = re.compile(r"(?is)\A.*</think(?:ing)?>|<think(?:ing)?>.*")
+# Reasoning leads the reply. It may be cut off, and some chat templates write the opening tag themselves.
+_REASONING = re.compile(r"(?s)\A\s*<think>.*?(?:</think>|\Z)|\A(?:(?!<think>).)*?</think>")
 _LONGEST_WAIT = 60
 
 

@@ -2,18 +2,13 @@
 
 from threading import Lock
 
-from rule_pool.errors import RuleproofError
 from rule_pool.files import digest
 from rule_pool.ledger.events.calls import ModelCalled, Reply
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.settings.pipeline import Budget
 from tasks.models.gateway import Call
-from tasks.models.model import Model
-
-
-class BudgetSpentError(RuleproofError):
-    """The job may make no more calls. Stages catch it and go on with what they have."""
+from tasks.models.model import BudgetSpentError, Model
 
 
 def budget_spent(budget: Budget, job: Job, under_way: int = 0) -> str:

@@ -7,12 +7,16 @@ from typing import Protocol
 from pydantic import BaseModel
 
 import prompts
-from rule_pool.errors import ServiceError
+from rule_pool.errors import RuleproofError, ServiceError
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.records import Role
 from rule_pool.settings.agents import Agent, infer_family
 from rule_pool.workspace import Workspace
 from tasks.models.gateway import Call, complete
+
+
+class BudgetSpentError(RuleproofError):
+    """The job may make no more calls. Stages catch it and go on with what they have."""
 
 
 class Meter(Protocol):

@@ -7,6 +7,7 @@ from rule_pool.ledger.events import Event
 from rule_pool.records import Comment, Contract, Observation, Observer, Record, Request, Stage
 
 Answer = Literal["approve", "dismiss", "revise", "reject"]
+Author = Literal["writer", "detector", "person"]
 
 
 class Submitted(Event, name="submitted"):
@@ -27,7 +28,10 @@ class Revised(Event, name="revised"):
 
     revision: str
     text: str
-    author: Literal["writer", "detector", "person"]
+    author: Author
+
+    def key_in(self, job: str) -> str:
+        return f"revision/{job}/{self.revision}"
 
 
 class Observed(Event, name="observed"):
