@@ -1,47 +1,94 @@
 """A rule: its entry in `rules.yaml`, and that entry joined with its text."""
 
+import re
 from datetime import date
-from typing import Literal
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, NonNegativeInt, field_validator, model_validator
 
 from rule_pool.detectors import Detector
-from rule_pool.records import Record, Risk, Stage
+from rule_pool.detectors.base import OneOrMore
+from rule_pool.records import Stage
+from rule_pool.validation import Name, Section, TypedRisk, fold_name
+
+BUILT_IN_IDS = ("BRIEF", "CLAIMS", "MASK")
+
+_AnyCase = BeforeValidator(fold_name)
 
 
-class Examples(Record):
-    good: tuple[str, ...] = ()
-    bad: tuple[str, ...] = ()
+class Examples(Section):
+    good: Annotated[tuple[str, ...], OneOrMore] = ()
+    bad: Annotated[tuple[str, ...], OneOrMore] = ()
 
 
-class TrackRecord(Record):
+class TrackRecord(Section):
     """How often an individual rule proved right."""
 
-    hits: int = 0
-    trials: int = 0
+    hits: NonNegativeInt = 0
+    trials: NonNegativeInt = 0
     as_of: date | None = None
 
+    @model_validator(mode="after")
+    def _hits_are_trials(self) -> Self:
+        if self.hits > self.trials:
+            raise ValueError(f"hits ({self.hits}) cannot be above trials ({self.trials})")
+        return self
 
-class Entry(Record):
+
+class Entry(Section):
     """What `rules.yaml` says about one rule."""
 
     id: str
     source: str
     item: str = ""
     name: str = ""
-    status: Literal["active", "draft", "retired"] = "active"
-    risk: Risk = "L1"
+    status: Annotated[Literal["active", "draft", "retired"], _AnyCase] = "active"
+    risk: TypedRisk = "L1"
     overridable: bool = True
-    task_types: tuple[str, ...] = ()
+    task_types: Annotated[tuple[Name, ...], OneOrMore] = ()
     """Empty means all; `stages` likewise."""
-    stages: tuple[Stage, ...] = ()
-    check: tuple[Detector, ...] = ()
+    stages: Annotated[tuple[Annotated[Stage, _AnyCase], ...], OneOrMore] = ()
+    check: Annotated[tuple[Detector, ...], OneOrMore] = ()
     judge: bool | None = None
     breach: str = ""
     examples: Examples = Examples()
-    line: Literal["foundation", "individual"] = "foundation"
-    priority: Literal["highest", "normal"] = "normal"
-    domain: str = ""
+    line: Annotated[Literal["foundation", "individual"], _AnyCase] = "foundation"
+    priority: Annotated[Literal["highest", "normal"], _AnyCase] = "normal"
+    domain: Name = ""
     record: TrackRecord = TrackRecord()
-    conflicts_with: tuple[str, ...] = ()
+    conflicts_with: Annotated[tuple[str, ...], OneOrMore] = ()
+
+    @field_validator("id")
+    @classmethod
+    def _id_is_one_word(cls, id: str) -> str:
+        if not re.fullmatch(r"\w[\w.-]{0,79}", id):
+            raise ValueError(
+                f"{id!r:.60} cannot be an id. Use letters, digits, dots and dashes, as in COM-01"
+            )
+        return id
+
+    @field_validator("task_types", "stages", mode="before")
+    @classmethod
+    def _all_is_no_limit(cls, names: Any) -> Any:
+        listed = names if isinstance(names, list | tuple) else [names]
+        return () if any(fold_name(name) in ("all", "*") for name in listed) else names
+
+    @field_validator("task_types")
+    @classmethod
+    def _are_separate(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if any(re.search("[,，、]", name) for name in names):
+            raise ValueError("a name holds a comma. Write a list, as in [report, paper]")
+        return names
+
+    @model_validator(mode="after")
+    def _is_coherent(self) -> Self:
+        if self.line == "individual" and not self.overridable:
+            raise ValueError("overridable: an individual rule is always overridable. Remove one of the two")
+        if self.line == "individual" and self.priority == "highest":
+            raise ValueError("priority: an individual rule earns its precedence by its record. Remove it")
+        if self.judge is False and not self.check:
+            raise ValueError("judge: with no judge and no check, nothing would check this rule. Add a check")
+        return self
 
 
 class Rule(Entry):

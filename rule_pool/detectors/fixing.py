@@ -1,0 +1,97 @@
+"""Putting preferred terms in place without harming the markup around them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable
+from html import escape
+from itertools import pairwise
+
+from rule_pool.documents import Block, Document, fold, parse
+from rule_pool.documents.folding import BREAK
+from rule_pool.documents.offsets import Piece
+from rule_pool.records import Evidence
+
+_WORDS = re.compile(r"(?!\d+\.)[^\W_](?:[^\W_]|[ ,.-])*(?<=[^\W_])|[^\W_]")
+_EMPHASIS = re.compile(r"[*_~]+|</?(?:b|i|u|em|strong|span|mark)>")
+_LONGEST_REPARSED = 20_000
+_PLACEHOLDER = "qxzq"
+
+
+def apply_fixes(document: Document, evidence: Iterable[Evidence]) -> str:
+    """The source with every safe fix made. One that overlaps another, or would break markup, is left out."""
+    fixes = sorted(
+        ((*document.span(each), each.fix) for each in evidence if each.fix is not None and each.quote),
+        key=lambda fix: (fix[0], -fix[1]),
+    )
+    parts, done = [], 0
+    for start, end, fix in fixes:
+        if (edit := _edit(document, start, end, fix)) and edit[1] >= done:
+            parts += document.source[done : edit[1]], edit[0]
+            done = edit[2]
+    return "".join([*parts, document.source[done:]])
+
+
+def _edit(document: Document, start: int, end: int, fix: str) -> Piece | None:
+    source = document.source
+    if any(first < end and start < last for first, last in document.labels):
+        return None
+    if not fix:
+        fix, start, end = _deletion(source, start, end)
+    old = source[start:end]
+    if document.format == "text" or (_WORDS.fullmatch(old) and _WORDS.fullmatch(fix)):
+        return fix, start, end
+    block = _block_at(document, start)
+    if block.kind in ("title", "description", "alt") and re.search(r"""["'#:\[\]{}\\\n]""", old + fix):
+        return None  # it may stand in YAML or in an attribute, where reparsing the block proves nothing
+    if block.end - block.start > _LONGEST_REPARSED:
+        return None
+    return _verified(document, block, start, end, fix)
+
+
+def _deletion(source: str, start: int, end: int) -> Piece:
+    """Leaving a word out takes a space with it, and hands its capital to the next word."""
+    if following := re.compile(r"(,? )(\w)").match(source, end):
+        if source[start].isupper():
+            return following[2].upper(), start, following.end()
+        return "", start, following.end(1) if following[1] == " " else end
+    return "", start - (source[start - 1 : start] == " "), end
+
+
+def _block_at(document: Document, offset: int) -> Block:
+    index = bisect_right(document.blocks, offset, key=lambda block: block.start) - 1
+    while index > 0 and document.blocks[index].end <= offset:  # past alt text, to the block around it
+        index -= 1
+    return document.blocks[index]
+
+
+def _verified(document: Document, block: Block, start: int, end: int, fix: str) -> Piece | None:
+    """The first spelling of the fix after which the block reads as it should, if there is one."""
+    source = document.source
+    before, after = source[block.start : start], source[end : block.end]
+    inside = [piece for piece in block.pieces if piece[1] < end and piece[2] > start]
+    markup = " ".join(source[left[2] : right[1]] for left, right in pairwise(inside))
+    if _EMPHASIS.sub("", markup).strip("> \t\r\n\\"):
+        return None  # a link or a footnote mark would be lost
+    marks = "".join(_EMPHASIS.findall(markup))
+
+    def reads(middle: str) -> str:
+        return fold(BREAK.join(each.text for each in parse(before + middle + after, document.format).blocks))
+
+    # A placeholder shows how the rest reads; any emphasis that the term cut through must stay paired.
+    escaped = (
+        escape(fix, quote=False) if document.format == "html" else re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", fix)
+    )
+    spellings = [escaped] if block.kind == "cell" and "|" in fix else [fix, escaped]
+    original = reads(source[start:end])
+    for opening, closing in dict.fromkeys((("", ""), ("", marks), (marks, ""))):
+        left, found, right = reads(f"{opening}{_PLACEHOLDER}{closing}").partition(_PLACEHOLDER)
+        if not (found and original.startswith(left) and original.endswith(right)):
+            continue
+        if "<" in marks and not (opening or closing) and marks.count("</") * 2 != marks.count("<"):
+            continue
+        for spelling in spellings:
+            if reads(opening + spelling + closing).replace(" ", "") == (left + fold(fix) + right).replace(
+                " ", ""
+            ):
+                return opening + spelling + closing, start, end
+    return None

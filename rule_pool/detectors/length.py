@@ -1,0 +1,51 @@
+"""`length`: how long each document, paragraph or sentence may be."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
+
+from rule_pool.detectors.base import LABELS, Check, Scan, Unit
+from rule_pool.documents.blocks import HIDDEN
+from rule_pool.documents.sentences import count_words
+from rule_pool.records import Evidence
+from rule_pool.validation import Section, fold_name
+
+
+class Range(Section):
+    unit: Annotated[Literal["words", "characters"], BeforeValidator(fold_name)] = "words"
+    min: NonNegativeInt = 0
+    max: NonNegativeInt | None = None
+
+    @model_validator(mode="after")
+    def _is_a_range(self) -> Self:
+        if self.max is None and not self.min:
+            raise ValueError("give a min, a max or both")
+        if self.max is not None and self.min > self.max:
+            raise ValueError(f"min {self.min} is above max {self.max}")
+        return self
+
+    def count(self, prose: str) -> int:
+        return count_words(prose) if self.unit == "words" else len(prose) - prose.count(HIDDEN)
+
+    def fault(self, count: int, *, may_be_short: bool = False) -> str:
+        if self.max is not None and count > self.max:
+            return f"has {count} {self.unit}; the most allowed is {self.max}."
+        if count < self.min and not may_be_short:
+            return f"has {count} {self.unit}; the least allowed is {self.min}."
+        return ""
+
+
+class Length(Check):
+    length: Range
+    unit: Unit = Field("document", alias="in")
+
+    def find(self, scan: Scan) -> Iterator[Evidence]:
+        counted = [(unit, self.length.count(unit.prose)) for unit in scan.units(self.unit)]
+        if self.unit == "document":
+            if fault := self.length.fault(sum(count for _, count in counted)):
+                yield Evidence(note=f"The document {fault}")
+            return
+        for unit, count in counted:
+            if fault := self.length.fault(count, may_be_short=unit.kind in LABELS or not count):
+                yield scan.document.evidence(unit.start, unit.end, f"The {self.unit} {fault}")

@@ -1,0 +1,52 @@
+"""`replace`: terms that have a preferred form, which code can put in their place."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from pydantic import Field
+
+from rule_pool.detectors.base import Check, Scan, Term, Terms
+from rule_pool.detectors.terms import Hit
+from rule_pool.documents import fold
+from rule_pool.records import Evidence
+
+_SENTENCE_START = re.compile(r"(?:^|[.!?][\"'”’)]*\s+)[\"'“‘(]*\Z")
+_ADDRESS_BEFORE = re.compile(r"(?:@|\w\.|[/\\]\w*[/\\]|(?<!\S)\.*/)\Z", re.ASCII)
+_ADDRESS_AFTER = re.compile(r"@|\.[a-z]|/[\w-]+[/.]\w")
+
+
+class Replace(Check):
+    replace: dict[Term, str] = Field(min_length=1)
+    exceptions: Terms = Field((), alias="except")
+
+    def terms(self) -> Iterable[str]:
+        return *self.replace, *self._already_right()
+
+    def find(self, scan: Scan) -> Iterator[Evidence]:
+        for hit in scan.terms.find(self.replace, outside=self._already_right()):
+            old, block, start, end = hit
+            new = _in_context(self.replace[old], hit)
+            if block.text[start:end] in (new, self.replace[old]):
+                continue
+            note = f'Write "{new}", not "{block.text[start:end]}".' if new else f'Leave out "{old}".'
+            before = block.text[max(start - 20, 0) : start]
+            in_address = _ADDRESS_BEFORE.search(before) or _ADDRESS_AFTER.match(block.text, end)
+            yield scan.document.evidence(*block.trace.origin(start, end), note, None if in_address else new)
+
+    def _already_right(self) -> list[str]:
+        """With `Code: VS Code`, the "Code" of "VS Code" is no finding."""
+        olds = {"", *map(fold, self.replace)}
+        return [*self.exceptions, *(new for new in self.replace.values() if fold(new) not in olds)]
+
+
+def _in_context(new: str, hit: Hit) -> str:
+    """The replacement with the capitals that its place calls for. A name such as iPhone keeps its own."""
+    old, block, start, end = hit
+    found = block.text[start:end]
+    if not found[0].isupper() or not new.partition(" ")[0].islower():
+        return new
+    only_case = fold(old) == fold(new)
+    if found.isupper() and len(found) > 1 and (only_case or not old.isupper()):
+        return new if only_case else new.upper()
+    opens = _SENTENCE_START.search(block.text[max(start - 8, 0) : start])
+    return new[0].upper() + new[1:] if opens or (old[0].islower() and not only_case) else new

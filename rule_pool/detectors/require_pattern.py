@@ -1,0 +1,54 @@
+"""`require_pattern`: a regular expression that each document, paragraph or sentence must match."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field
+
+from rule_pool.detectors.base import LABELS, Check, Scan, Unit
+from rule_pool.detectors.patterns import Matcher, Pattern
+from rule_pool.documents import Document, Passage
+from rule_pool.documents.offsets import Lines
+from rule_pool.documents.sentences import split
+from rule_pool.records import Evidence
+
+_OPENING_MARKUP = re.compile(r"(?:[\[*_~]|<\w[^<>]*>){0,8}\Z")
+
+
+class RequirePattern(Check):
+    require_pattern: Pattern
+    unit: Unit = Field("document", alias="in")
+    when: Pattern | None = None
+    raw: bool = False
+
+    def find(self, scan: Scan) -> Iterator[Evidence]:
+        document = scan.document
+        required = Matcher(self.require_pattern, document)
+        condition = Matcher(self.when, document) if self.when else None
+        note = f"The {self.unit} lacks a match for {self.require_pattern}"
+        for unit, text in self._units(scan):
+            applies = condition.search(text) if condition else not (unit and unit.kind in LABELS)
+            if applies and not required.search(text):
+                yield document.evidence(unit.start, unit.end, note) if unit else Evidence(note=note)
+
+    def _units(self, scan: Scan) -> Sequence[tuple[Passage | None, str]]:
+        document = scan.document
+        if self.unit == "document":
+            prose = "\n\n".join(block.prose for block in document.blocks)
+            return [(None, Lines(document.source).text if self.raw else prose)]
+        if not self.raw:
+            return [(unit, unit.prose) for unit in scan.units(self.unit)]
+        return [(unit, Lines(text).text) for unit, text in _with_markup(document, self.unit)]
+
+
+def _with_markup(document: Document, unit: Unit) -> Iterator[tuple[Passage, str]]:
+    """Each unit's source, with the links and footnote marks at its edges."""
+    source = document.source
+    for block in document.blocks:
+        parts: list[Passage] = list(split(block)) if unit == "sentence" else [block]
+        start = block.start
+        for part, following in zip(parts, [*parts[1:], None], strict=True):
+            opening = following and _OPENING_MARKUP.search(source, part.end, following.start)
+            end = opening.start() if opening else block.end
+            yield part, source[start:end].strip()
+            start = end

@@ -1,0 +1,72 @@
+"""Finding the terms of every rule in one pass over a document."""
+
+import unicodedata
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cache, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from ahocorasick_rs import AhoCorasick
+
+from rule_pool.documents import Block, Document, fold
+from rule_pool.documents.folding import is_han
+from rule_pool.documents.offsets import Span
+
+
+class Hit(NamedTuple):
+    """A term, and where it stands in a block's text."""
+
+    term: str
+    block: Block
+    start: int
+    end: int
+
+
+class TermIndex:
+    def __init__(self, document: Document, terms: Iterable[str]) -> None:
+        self._document = document
+        self._folded, patterns, automaton = _compile(frozenset(terms))
+        self._spans: dict[str, list[Span]] = defaultdict(list)
+        if patterns:
+            text = document.folded_prose.text
+            for index, start, end in automaton.find_matches_as_indexes(text, overlapping=True):
+                if _is_boundary(text, start) and _is_boundary(text, end):
+                    self._spans[patterns[index]].append((start, end))
+
+    def find(self, terms: Iterable[str], outside: Iterable[str] = ()) -> Iterator[Hit]:
+        """Occurrences that lie within none of the phrases `outside`. Of two that overlap, the first and longest."""
+        hits = [(start, -end, term) for term in terms for start, end in self._spans[self._folded[term]]]
+        excepted = sorted(span for phrase in outside for span in self._spans[self._folded[phrase]])
+        reach = [0, *accumulate((end for _, end in excepted), max)]
+        done = 0
+        for start, negated_end, term in sorted(hits):
+            end = -negated_end
+            if start >= done and reach[bisect_right(excepted, start, key=lambda span: span[0])] < end:
+                done = end
+                yield Hit(term, *self._document.locate(*self._document.folded_prose.origin(start, end)))
+
+
+@lru_cache(maxsize=8)
+def _compile(terms: frozenset[str]) -> tuple[dict[str, str], list[str], AhoCorasick]:
+    folded = {term: fold(term) for term in terms}
+    patterns = sorted(set(folded.values()))
+    return folded, patterns, AhoCorasick(patterns)
+
+
+@cache
+def _is_letter(character: str) -> bool:
+    """Whether it is part of a word in a script that separates words. Thai and its neighbours do not."""
+    if not character or is_han(character) or "\u0e00" <= character <= "\u0eff":
+        return False
+    return character.isalpha() or character.isdecimal() or unicodedata.category(character)[0] == "M"
+
+
+def _is_boundary(text: str, at: int) -> bool:
+    before, after = text[at - 1 : at], text[at : at + 1]
+    if before == "_":  # it joins snake_case, but not _emphasis_
+        before = text[max(at - 2, 0) : at - 1]
+    elif after == "_":
+        after = text[at + 1 : at + 2]
+    return not (_is_letter(before) and _is_letter(after))

@@ -1,0 +1,139 @@
+"""The blocks that a reader sees, and the builder through which every format makes them."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+from rule_pool.documents.folding import wrap_between
+from rule_pool.documents.offsets import Piece, Span, Trace
+
+Kind = Literal["heading", "paragraph", "item", "quote", "footnote", "cell", "alt", "title", "description"]
+
+HIDDEN = "\ufffc"
+"""Stands in `prose` for each character of code or of a URL."""
+
+_URL = re.compile(r"(?:(?:https?|ftp|file)://|www\.)[!#-;=?-~]*[\w/#=&%+~-]", re.ASCII | re.IGNORECASE)
+_ALLOW = re.compile(r"<!--\s*ruleproof\s*:\s*allow\s+([\w.-]+):?\s+(\S.*)-->", re.IGNORECASE | re.DOTALL)
+_LINE = re.compile(r"[^\r\n]+|[\r\n]+")
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """An inline comment that waives an L1 rule from `start` to `end` of the source."""
+
+    rule_id: str
+    reason: str
+    start: int
+    end: int
+
+
+@dataclass
+class Passage:
+    """Some of a document: `text` is what a reader sees, from `start` to `end` of the source."""
+
+    kind: Kind
+    text: str
+    prose: str
+    """`text` with code and URLs hidden, at the same offsets. It is what detectors read."""
+    start: int
+    end: int
+
+
+@dataclass
+class Block(Passage):
+    """A heading, paragraph, list item, table cell or the like. Its span includes its inline markup."""
+
+    pieces: list[Piece]
+
+    @cached_property
+    def trace(self) -> Trace:
+        return Trace(self.pieces)
+
+
+class Builder:
+    """Collects text as a parser meets it."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self.allowances: list[Allowance] = []
+        self.labels: list[Span] = []
+        """Link texts that are also the link's reference, so that editing them would break it."""
+        self.kind: Kind = "paragraph"
+        self._pieces: list[Piece] = []
+        self._prose: list[str] = []
+        self._extent: Span | None = None
+        self._wrap: Span | None = None
+        self._waiting: list[tuple[str, str, int]] = []
+
+    def add(self, text: str, start: int, end: int, *, code: bool = False) -> None:
+        if self._wrap or not self._pieces:
+            stripped = text.lstrip()
+            if len(text) == end - start:
+                start = end - len(stripped)
+            text = stripped
+        if not text:
+            return
+        if self._wrap and self._pieces:
+            self._trim()
+            space = wrap_between(self._pieces[-1][0][-1], text[0])
+            self._pieces.append((space, *self._wrap))
+            self._prose.append(space)
+        self._wrap = None
+        self._pieces.append((text, start, end))
+        self._prose.append(HIDDEN * len(text) if code else text)
+        self.include(start, end)
+
+    def add_lines(self, text: str, start: int, *, code: bool = False) -> None:
+        """Text that stands in the source as it is, perhaps over several lines."""
+        for line in _LINE.finditer(text):
+            if line[0][0] in "\r\n":
+                self.wrap(start + line.start(), start + line.end())
+            else:
+                self.add(line[0], start + line.start(), start + line.end(), code=code)
+
+    def wrap(self, start: int, end: int) -> None:
+        self._wrap = start, end
+
+    def include(self, start: int, end: int) -> None:
+        """Widen the block to take in some inline markup."""
+        extent = self._extent
+        self._extent = (extent[0], max(extent[1], end)) if extent else (start, end)
+
+    def comment(self, text: str, end: int) -> None:
+        if found := _ALLOW.fullmatch(text):
+            self._waiting.append((found[1], " ".join(found[2].split()), end))
+
+    def allow(self, start: int, end: int) -> None:
+        """Spend on this span the allowances that stand before it."""
+        if self._waiting:
+            self.allowances += (
+                Allowance(id, why, start, end) for id, why, at in self._waiting if at <= start
+            )
+            self._waiting = [waiting for waiting in self._waiting if waiting[2] > start]
+
+    def begin(self, kind: Kind = "paragraph") -> None:
+        """End the block in hand, if it has any text, and start another."""
+        if self._pieces and self._extent:
+            self._trim()
+            text, prose = "".join([piece[0] for piece in self._pieces]), "".join(self._prose)
+            if "://" in prose or "ww." in prose.lower():
+                prose = _URL.sub(lambda url: HIDDEN * len(url[0]), prose)
+            self.blocks.append(Block(self.kind, text, prose, *self._extent, self._pieces))
+            self.allow(*self._extent)
+            self._pieces, self._prose = [], []
+        self.kind, self._extent, self._wrap = kind, None, None
+
+    def aside(self, kind: Kind) -> "Builder":
+        """A builder for a block that stands inside this one, as an image's alt text does."""
+        inner = Builder()
+        inner.blocks, inner.labels, inner.kind = self.blocks, self.labels, kind
+        return inner
+
+    def _trim(self) -> None:
+        while not self._pieces[-1][0].strip():
+            del self._pieces[-1], self._prose[-1]
+        text, start, end = self._pieces[-1]
+        if (kept := len(text.rstrip())) < len(text):
+            self._pieces[-1] = text[:kept], start, start + kept if len(text) == end - start else end
+            self._prose[-1] = self._prose[-1][:kept]

@@ -1,0 +1,86 @@
+"""A parsed document, and the way between what a reader sees and positions in the file."""
+
+import re
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate
+from typing import Literal
+
+from rule_pool.documents.blocks import Block, Builder, Passage
+from rule_pool.documents.folding import BREAK, Folded, fold
+from rule_pool.documents.offsets import Span
+from rule_pool.documents.sentences import split
+from rule_pool.records import Evidence
+
+Format = Literal["markdown", "text", "html"]
+
+
+class Document:
+    """`source` is the text as saved. Every `start` and `end` is an offset into it."""
+
+    def __init__(self, source: str, format: Format, built: Builder) -> None:
+        self.source, self.format = source, format
+        self.blocks = sorted(built.blocks, key=lambda block: block.start)
+        self.allowances, self.labels = built.allowances, built.labels
+
+    def sentences(self) -> list[Passage]:
+        return [sentence for block in self.blocks for sentence in split(block)]
+
+    def evidence(self, start: int, end: int, note: str = "", fix: str | None = None) -> Evidence:
+        starts = self._line_starts
+        line, end_line = bisect_right(starts, start), bisect_right(starts, end)
+        return Evidence(
+            quote=self.source[start:end],
+            line=line,
+            column=start - starts[line - 1] + 1,
+            end_line=end_line,
+            end_column=end - starts[end_line - 1] + 1,
+            note=note,
+            fix=fix,
+        )
+
+    def span(self, evidence: Evidence) -> Span:
+        """Where evidence that was found in this text lies."""
+        start = self._line_starts[evidence.line - 1] + evidence.column - 1
+        return start, start + len(evidence.quote)
+
+    def find(self, quote: str) -> Evidence | None:
+        """A model's quote: exact, or else folded as terms are. Never fuzzy."""
+        quote, wanted = quote.strip(), fold(quote)
+        if not wanted or BREAK in wanted:
+            return None
+        if (at := self.source.find(quote)) >= 0:
+            return self.evidence(at, at + len(quote))
+        if (at := self._folded_text.text.find(wanted)) >= 0:
+            block, start, end = self.locate(*self._folded_text.origin(at, at + len(wanted)))
+            return self.evidence(*block.trace.origin(start, end))
+        if (at := self._folded_source.text.find(wanted)) >= 0:  # it kept the markup, or spans blocks
+            return self.evidence(*self._folded_source.origin(at, at + len(wanted)))
+        return None
+
+    @cached_property
+    def folded_prose(self) -> Folded:
+        """All blocks' prose as one text, in which terms are sought. See `locate`."""
+        return Folded(BREAK.join([block.prose for block in self.blocks]))
+
+    def locate(self, start: int, end: int) -> tuple[Block, int, int]:
+        """The block that holds a span of the joined blocks, and the span within that block's text."""
+        index = bisect_right(self._block_offsets, start) - 1
+        offset = self._block_offsets[index]
+        return self.blocks[index], start - offset, end - offset
+
+    @cached_property
+    def _folded_text(self) -> Folded:
+        return Folded(BREAK.join([block.text for block in self.blocks]))
+
+    @cached_property
+    def _folded_source(self) -> Folded:
+        return Folded(self.source)
+
+    @cached_property
+    def _block_offsets(self) -> list[int]:
+        return [0, *accumulate(len(block.text) + len(BREAK) for block in self.blocks)]
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(ending.end() for ending in re.finditer(r"\r\n?|\n", self.source))]

@@ -1,0 +1,62 @@
+"""Tracing positions in a derived text back to the text that it came from."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+
+Span = tuple[int, int]
+Piece = tuple[str, int, int]
+"""Some derived text, and the start and end of what it stands for."""
+
+
+class Trace:
+    """A piece as long as its origin maps character by character. Any other, such as `&amp;`, maps whole."""
+
+    def __init__(self, pieces: Sequence[Piece]) -> None:
+        self._pieces = pieces
+        self._offsets = [0, *accumulate(len(text) for text, _, _ in pieces)]
+
+    def origin(self, start: int, end: int) -> Span:
+        first = self._character(start)
+        return first[0], self._character(end - 1)[1] if end > start else first[0]
+
+    def _character(self, offset: int) -> Span:
+        index = min(bisect_right(self._offsets, offset), len(self._pieces)) - 1
+        text, start, end = self._pieces[index]
+        if len(text) != end - start:
+            return start, end
+        start += offset - self._offsets[index]
+        return start, start + 1
+
+
+def code_points(text: str) -> Callable[[int], int]:
+    """Turns the parser's UTF-8 offsets into indexes of `text`, at a cost of the distance from the last one."""
+    if text.isascii():
+        return int
+    data, byte, index = text.encode(), 0, 0
+
+    def convert(offset: int) -> int:
+        nonlocal byte, index
+        if offset > byte:
+            index += len(data[byte:offset].decode())
+        elif offset < byte:
+            index -= len(data[offset:byte].decode())
+        byte = offset
+        return index
+
+    return convert
+
+
+class Lines(Trace):
+    """A text with every line ending as LF, so that `$` and `\\n` in a pattern mean the same in any file."""
+
+    def __init__(self, original: str) -> None:
+        pieces: list[Piece] = []
+        done = 0
+        for ending in re.finditer(r"\r\n?", original):
+            pieces += (original[done : ending.start()], done, ending.start()), ("\n", *ending.span())
+            done = ending.end()
+        pieces.append((original[done:], done, len(original)))
+        super().__init__(pieces)
+        self.text = "".join(text for text, _, _ in pieces)

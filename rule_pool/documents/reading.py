@@ -1,0 +1,75 @@
+"""Opening a document of any supported kind."""
+
+import re
+from pathlib import Path
+
+from rule_pool.documents.blocks import Builder
+from rule_pool.documents.document import Document, Format
+from rule_pool.documents.html import read_html
+from rule_pool.documents.markdown import read_markdown
+from rule_pool.errors import InputError
+from rule_pool.files import DOCUMENT_LIMIT, check_size, read_text
+
+FORMATS: dict[str, Format] = {
+    **dict.fromkeys((".md", ".markdown", ".mdx", ".docx"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    ".txt": "text",
+}
+"""By file extension. Word files are converted to Markdown, and an unlisted extension is read as Markdown."""
+
+_UNREADABLE = (".doc", ".docm", ".odt", ".pages", ".pdf", ".pptx", ".rtf", ".xlsx")
+_NEW_BLOCK = re.compile(r"\s*(?:[-*+•]\s|\d+[.)]\s|\d+、)|\u3000")
+
+
+def parse(text: str, format: Format = "markdown") -> Document:
+    builder = Builder()
+    {"markdown": read_markdown, "html": read_html, "text": _read_plain}[format](text, builder)
+    builder.begin()
+    return Document(text, format, builder)
+
+
+def read_document(path: Path, encoding: str | None = None, limit: int = DOCUMENT_LIMIT) -> Document:
+    """Positions refer to the file as saved or, for a Word file, to what `read_as_markdown` makes of it."""
+    source = _read_source(path, encoding, limit)
+    try:
+        return parse(source, FORMATS.get(path.suffix.lower(), "markdown"))
+    except InputError as error:
+        raise InputError(error.what, where=path, hint=error.hint) from None
+
+
+def read_as_markdown(path: Path, encoding: str | None = None, limit: int = DOCUMENT_LIMIT) -> str:
+    """Markdown and text as they are; HTML and Word files converted."""
+    source = _read_source(path, encoding, limit)
+    if FORMATS.get(path.suffix.lower()) != "html":
+        return source
+    from rule_pool.documents.conversion import html_to_markdown
+
+    return html_to_markdown(source, path)
+
+
+def _read_source(path: Path, encoding: str | None, limit: int) -> str:
+    suffix = path.suffix.lower()
+    if suffix in _UNREADABLE:
+        raise InputError(
+            f"Cannot read {suffix} files.", where=path, hint="Save it as .docx, Markdown or text."
+        )
+    if suffix != ".docx":
+        return read_text(path, encoding, limit)
+    from rule_pool.documents.word import word_to_markdown
+
+    text = word_to_markdown(path)
+    check_size(len(text.encode()), path, limit)
+    return text
+
+
+def _read_plain(source: str, builder: Builder) -> None:
+    """A blank line, a bullet or a Chinese indent starts a block. Any other line ending is a wrap."""
+    for line in re.finditer(r"([^\r\n]*)(?:\r\n?|\n|\Z)", source):
+        text = line[1].strip()
+        if not text or (text.startswith("<!--") and text.endswith("-->")):
+            builder.begin()
+            builder.comment(text, line.end())
+            continue
+        if _NEW_BLOCK.match(line[1]):
+            builder.begin()
+        builder.add_lines(line[0], line.start())
