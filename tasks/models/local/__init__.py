@@ -1,0 +1,23 @@
+"""Hugging Face models that run in this process, named `local/<name or folder>`."""
+
+from importlib.util import find_spec
+
+from rule_pool.errors import InputError
+from tasks.models.local.hub import kind_of
+
+PREFIX = "local/"
+
+
+def check_available(model: str, *, writes: bool) -> None:
+    """Refuse a model that could not do its work, without loading or downloading its weights."""
+    require_extra(model)
+    kind = kind_of(model.removeprefix(PREFIX))
+    if writes and kind != "chat":
+        hint = "Give the writer's role to a chat model."
+        raise InputError(f"An {kind} model cannot write.", where=model, hint=hint)
+
+
+def require_extra(model: str) -> None:
+    if not (find_spec("torch") and find_spec("transformers")):
+        hint = "Install the `local` extra: pip install 'ruleproof[local]'"
+        raise InputError("Local models need torch and transformers.", where=model, hint=hint)

@@ -1,0 +1,133 @@
+"""Judging with a local model: sentence by sentence, and only where it has shown that it can."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from rule_pool.documents import Document, Passage, parse
+from rule_pool.records import Evidence, Observation, Status
+from rule_pool.rules.rule import Rule
+from tasks.models.local.brief import points_of, shares_words
+from tasks.models.local.protocol import Scores, is_chinese
+from tasks.models.local.scoring import SURE, Pair, entailment, is_apt, is_entailment_model
+from tasks.models.local.statements import Statement, statements_of
+from tasks.models.model import Model
+
+__all__ = ["Scores", "entailment", "is_entailment_model", "judge_locally"]
+
+LIKELY = 0.5
+PASS_MARK = 0.75
+"""The share of a rule's own examples that a model must judge right."""
+
+
+@dataclass(frozen=True)
+class _Verdict:
+    status: Status
+    note: str = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
+def judge_locally(model: Model, document: Document, rules: Sequence[Rule]) -> list[Observation]:
+    """One observation for each rule, in order. All the rules share one call."""
+    chats = not is_entailment_model(model.agent, model.root)
+    if rules and chats and not is_apt(model):
+        note = "This model failed a test of four easy questions, so it gives no verdicts."
+        verdicts = [_Verdict("unknown", note)] * len(rules)
+    else:
+        sentences = document.sentences()
+        cases = [
+            (_BriefCase if rule.id == "BRIEF" else _RuleCase)(rule, document, sentences) for rule in rules
+        ]
+        pairs = [pair for case in cases for pair in case.pairs]
+        scores = dict(zip(pairs, entailment(model, pairs), strict=True))
+        verdicts = [case.decide(scores, SURE if chats else LIKELY) for case in cases]
+    return [
+        Observation(rule_id=rule.id, version=rule.version, status=v.status, note=v.note, evidence=v.evidence)
+        for rule, v in zip(rules, verdicts, strict=True)
+    ]
+
+
+class _RuleCase:
+    """A rule on a document, and on those of the rule's examples that are in the document's languages."""
+
+    def __init__(self, rule: Rule, document: Document, sentences: Sequence[Passage]) -> None:
+        self.document, self.sentences, self.statements = document, sentences, statements_of(rule)
+        languages = {is_chinese(sentence.text) for sentence in sentences}
+        bad = () if rule.check else rule.examples.bad  # or they may be meant for its detectors
+        labelled: list[tuple[Status, Sequence[str]]] = [("applied", rule.examples.good), ("violated", bad)]
+        self.examples = [
+            (label, parse(text))
+            for label, texts in labelled
+            for text in texts
+            if is_chinese(text) in languages
+        ]
+        texts = [sentences, *(example.sentences() for _, example in self.examples)]
+        self.pairs = [(p, s.text) for s in self.statements for text in texts for p in _premises(s, text)]
+
+    def decide(self, scores: Mapping[Pair, Scores], enough: float) -> _Verdict:
+        if not self.statements:
+            return _Verdict(
+                "unknown", "A local model cannot judge this rule as it is worded. Add a breach or a check."
+            )
+        verdict = self._judge(self.document, self.sentences, scores, enough)
+        right = sum(
+            self._judge(e, e.sentences(), scores, enough).status == label for label, e in self.examples
+        )
+        if verdict.status != "unknown" and right < PASS_MARK * len(self.examples):
+            return _Verdict(
+                "unknown", f"This model judged {right} of the rule's {len(self.examples)} examples right."
+            )
+        return verdict
+
+    def _judge(
+        self, document: Document, sentences: Sequence[Passage], scores: Mapping[Pair, Scores], enough: float
+    ) -> _Verdict:
+        evidence: list[Evidence] = []
+        doubt = ""
+        for statement in self.statements:
+            found = [scores[premise, statement.text] for premise in _premises(statement, sentences)]
+            best = max((score.entailment for score in found), default=0)
+            unread = next((score.unread for score in found if score.unread), "")
+            if best >= enough and statement.forbidden:
+                for sentence, score in zip(sentences, found, strict=True):
+                    if score.entailment >= enough:
+                        note = f"It reads as: {statement.text}"
+                        evidence.append(document.evidence(sentence.start, sentence.end, note))
+            elif best >= enough:
+                continue
+            elif unread or best >= LIKELY:
+                doubt = unread or f"The model is unsure whether this holds: {statement.text}"
+            elif not statement.forbidden:
+                evidence.append(Evidence(note=f"Nothing in the text bears this out: {statement.text}"))
+        if evidence:
+            return _Verdict("violated", evidence[0].note, tuple(evidence))
+        return _Verdict("unknown", doubt) if doubt else _Verdict("applied")
+
+
+def _premises(statement: Statement, sentences: Sequence[Passage]) -> list[str]:
+    """A breach is sought in each sentence, which gives the quote. A requirement may take several to meet."""
+    texts = [sentence.text for sentence in sentences]
+    return texts if statement.forbidden or len(texts) < 2 else [*texts, " ".join(texts)]
+
+
+class _BriefCase:
+    """Half of the brief's points are enough, since the rules may forbid some of what it asks for."""
+
+    def __init__(self, rule: Rule, document: Document, sentences: Sequence[Passage]) -> None:
+        self.brief, self.texts = rule.text.partition(": ")[2], [sentence.text for sentence in sentences]
+        self.pairs = points_of(self.brief, self.texts) if self.texts else []
+
+    def decide(self, scores: Mapping[Pair, Scores], enough: float) -> _Verdict:
+        if not self.texts:
+            return _Verdict("violated", "The text is empty.", (Evidence(note="The text is empty."),))
+        met = sum(scores[pair].entailment >= enough for pair in self.pairs)
+        note = f"The text bears out {met} of the brief's {len(self.pairs)} points."
+        on_topic = shares_words(self.brief, self.texts)
+        if met * 2 >= len(self.pairs) and on_topic:
+            return _Verdict("applied", note)
+        if unread := next((scores[pair].unread for pair in self.pairs if scores[pair].unread), ""):
+            return _Verdict("unknown", unread)
+        return (
+            _Verdict("unknown", note)
+            if met or on_topic
+            else _Verdict("violated", note, (Evidence(note=note),))
+        )

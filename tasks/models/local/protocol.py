@@ -1,0 +1,44 @@
+"""Requests for scores. They travel as JSON in an ordinary call, so a job records and budgets them as any other."""
+
+import re
+from typing import Literal
+
+from rule_pool.records import Record
+
+
+class Scores(Record):
+    """How likely it is that a premise entails a hypothesis, leaves it open, or contradicts it."""
+
+    entailment: float = 0
+    neutral: float = 1
+    contradiction: float = 0
+    unread: str = ""
+    """Why the model could not score the pair at all. The figures then mean nothing."""
+
+
+class Entail(Record):
+    """For an entailment model. A pair is the indices of a premise and a hypothesis in `texts`."""
+
+    score: Literal["entailment"] = "entailment"
+    texts: tuple[str, ...]
+    pairs: tuple[tuple[int, int], ...]
+
+
+class Confirm(Record):
+    """For a chat model: how likely it is to answer Yes (as entailment) or No (as contradiction) to each."""
+
+    score: Literal["yes-no"] = "yes-no"
+    questions: tuple[str, ...]
+
+
+class Scored(Record):
+    scores: tuple[Scores, ...]
+
+
+OPENING = '{"score":'
+"""How a request begins, and no prompt does."""
+
+
+def is_chinese(text: str) -> bool:
+    """Mostly Chinese: a name or two in an English sentence does not count."""
+    return len(re.findall(r"[\u3400-\u9fff]", text)) > len(re.findall(r"[A-Za-z]+", text)) / 2

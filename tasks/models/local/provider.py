@@ -1,0 +1,82 @@
+"""The litellm provider for `local/` models."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+
+import litellm
+from litellm.llms.custom_llm import CustomLLM
+from litellm.types.utils import Embedding, EmbeddingResponse, ModelResponse, Usage
+
+from rule_pool.errors import InputError
+from tasks.models.local import PREFIX, check_available, require_extra
+from tasks.models.local.hub import kind_of
+from tasks.models.local.protocol import OPENING, Confirm, Entail, Scored
+
+# One call at a time: each already uses every core, and a tokenizer cannot be shared between threads.
+_running = Lock()
+_registering = Lock()
+
+
+def register() -> None:
+    with _registering:
+        if not any(isinstance(entry["custom_handler"], Provider) for entry in litellm.custom_provider_map):
+            litellm.custom_provider_map.append({"provider": PREFIX.rstrip("/"), "custom_handler": Provider()})
+            litellm.utils.custom_llm_setup()  # type: ignore[no-untyped-call]
+
+
+class Provider(CustomLLM):
+    def completion(self, model: str, messages: Sequence[Any], *_: Any, **call: Any) -> ModelResponse:
+        require_extra(PREFIX + model)
+        prompt = messages[-1]["content"]
+        with _running:
+            if prompt.startswith(OPENING):
+                text, read = _score(model, prompt)
+                return _response(model, text, "stop", read, 0)
+            return _write(model, messages, call["optional_params"].get("max_tokens"))
+
+    def embedding(self, model: str, input: Sequence[Any], *_: Any, **call: Any) -> EmbeddingResponse:
+        require_extra(PREFIX + model)
+        if (kind := kind_of(model)) != "embedding":
+            raise InputError(f"This {kind} model does not embed.", where=PREFIX + model)
+        with _running:
+            from tasks.models.local import inference, weights
+
+            vectors, read = inference.embed(weights.load(model), [input] if isinstance(input, str) else input)
+        data = [Embedding(embedding=vector, index=i, object="embedding") for i, vector in enumerate(vectors)]
+        return EmbeddingResponse(model=PREFIX + model, data=data, usage=_usage(read, 0))
+
+
+def _write(name: str, messages: Sequence[Any], max_tokens: int | None) -> ModelResponse:
+    check_available(PREFIX + name, writes=True)
+    from tasks.models.local import inference, weights
+
+    try:
+        written = inference.write(weights.load(name), messages, max_tokens)
+    except inference.TooLongError as error:
+        raise InputError(
+            str(error), where=PREFIX + name, hint="Shorten it, or use a larger model."
+        ) from error
+    finish = "stop" if written.finished else "length"
+    return _response(name, written.text, finish, written.prompt_tokens, written.tokens)
+
+
+def _score(name: str, prompt: str) -> tuple[str, int]:
+    from tasks.models.local import inference, weights
+
+    if kind_of(name) == "entailment":
+        request = Entail.model_validate_json(prompt)
+        pairs = [(request.texts[premise], request.texts[hypothesis]) for premise, hypothesis in request.pairs]
+        scores, read = inference.entail(weights.load(name), pairs)
+    else:
+        scores, read = inference.confirm(weights.load(name), Confirm.model_validate_json(prompt).questions)
+    return Scored(scores=tuple(scores)).model_dump_json(exclude_defaults=True), read
+
+
+def _response(name: str, text: str, finish: str, read: int, written: int) -> ModelResponse:
+    choice = {"message": {"role": "assistant", "content": text}, "finish_reason": finish}
+    return ModelResponse(model=PREFIX + name, choices=[choice], usage=_usage(read, written))
+
+
+def _usage(read: int, written: int) -> Usage:
+    return Usage(prompt_tokens=read, completion_tokens=written, total_tokens=read + written)
