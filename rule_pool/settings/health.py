@@ -1,16 +1,54 @@
 """Thresholds of rule health and calibration. All are heuristics."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from rule_pool.validation import Section
 
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Weights(Section):
+    """The terms of the retrieval score."""
+
+    task_match: Share = 0.4
+    recency: Share = 0.3
+    activation: Share = 0.2
+    violation: Share = 0.1
+
 
 class Health(Section):
-    window_days: int = Field(90, ge=1)
-    half_life_days: float = Field(30, gt=0)
+    window_days: PositiveInt = 90
+    half_life_days: PositiveFloat = 30
+    violation_penalty: Share = 0.5
+    retrieval: Weights = Weights()
+    ranking_checks: PositiveInt = 100
+    """Ranking reads only this many of the latest checks, so that a job never waits for a long history."""
+    zombie_days: PositiveInt = 60
+    zombie_jobs: PositiveInt = 10
+    failing_outcomes: PositiveInt = 5
+    failing_rate: Share = 0.5
+    failing_days: PositiveInt = 7
+    conflict_jobs: PositiveInt = 3
+    conflict_share: Share = 0.5
+    """Between undeclared opposites, the share of one rule's fixes that must break the other."""
+    vague_pairs: PositiveInt = 5
+    vague_divergence: Share = 0.3
+    concentration: Share = 0.75
+    """The share of disputes on one agent, kind of passage or task type that counts as concentrated."""
+    similarity: Share = 0.35
+    """How much of their wording two passages or reasons share if they are alike."""
+    recurring_jobs: PositiveInt = 3
+    """Jobs sent back for a like reason before a new rule is proposed."""
+    replay_cases: PositiveInt = 20
+    """Past revisions, and golden cases, that a model judges again for one proposal."""
+    compile_cases: PositiveInt = 5
+    compile_agreement: Share = 0.95
+    """With past verdicts. A compiled detector must agree with every golden case."""
 
 
 class Calibration(Section):
     min_cases: int = Field(20, ge=2)
-    min_agreement: float = Field(0.7, ge=0, le=1)
-    max_gap: float = Field(0.1, ge=0, le=1)
+    min_agreement: Share = 0.7
+    max_gap: Share = 0.1

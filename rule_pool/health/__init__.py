@@ -1,0 +1,1 @@
+"""Which rules work: outcomes, scores and flags, all recomputed from the ledger."""

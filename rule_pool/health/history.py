@@ -1,0 +1,180 @@
+"""The ledger, boiled down to what health needs.
+
+It must take a million observations in seconds, so payloads are read as plain JSON and times are epoch seconds.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from pydantic_core import from_json
+
+from rule_pool.errors import InputError
+from rule_pool.ledger.chain import Link
+from rule_pool.ledger.events import FORMAT
+from rule_pool.ledger.events.evolution import ActivationsImported, RuleConfirmed
+from rule_pool.ledger.events.jobs import Answered, Gated, Observed, Submitted
+from rule_pool.ledger.events.rules import RuleRecorded
+
+KINDS = (Submitted, Observed, Gated, Answered, ActivationsImported, RuleRecorded, RuleConfirmed)
+
+BROKEN = ("violated", "waived")
+"""A waiver excuses a violation; it does not undo it."""
+
+
+class Look(NamedTuple):
+    """One observer's check of one revision."""
+
+    at: float
+    agent: str
+    statuses: dict[str, str]
+    quotes: dict[str, tuple[str, ...]]
+    """For the rules that it found broken."""
+
+
+class Line(NamedTuple):
+    """One observation of an imported task."""
+
+    at: float
+    rule_id: str
+    observer: str
+    status: str
+    agent: str
+
+
+@dataclass(slots=True)
+class Trail:
+    """What one job, or one imported task, left behind."""
+
+    id: str
+    at: float
+    task_type: str = ""
+    revisions: dict[str, dict[str, Look]] = field(default_factory=dict)
+    """Looks by observer. The revision that the job dealt with last comes last."""
+    dismissed: set[tuple[str, str]] = field(default_factory=set)
+    """Rule and quote."""
+    overruled: dict[str, set[str]] = field(default_factory=dict)
+    """By revision, the rules that lost a conflict."""
+    clashes: set[tuple[str, str]] = field(default_factory=set)
+    """Declared opposites that met at a gate."""
+    reasons: tuple[str, ...] = ()
+    """Why people sent it back."""
+
+    def visit(self, revision: str) -> dict[str, Look]:
+        self.revisions[revision] = looks = self.revisions.pop(revision, {})
+        return looks
+
+    def is_dismissed(self, look: Look, rule_id: str) -> bool:
+        return all((rule_id, quote) in self.dismissed for quote in look.quotes[rule_id])
+
+
+@dataclass(slots=True)
+class Task:
+    """An imported task. Its log names no revisions and quotes nothing."""
+
+    id: str
+    task_type: str
+    lines: list[Line]
+
+
+@dataclass
+class Wording:
+    """How a rule's text has moved."""
+
+    recorded: float | None = None
+    since: float = 0
+    """When what a judge reads of it last changed."""
+    confirmed: str | None = None
+    """The text that its detectors and examples are known to fit."""
+    shown: tuple[object, ...] = ()
+
+
+@dataclass
+class History:
+    until: float
+    jobs: dict[str, Trail] = field(default_factory=dict)
+    tasks: dict[str, Task] = field(default_factory=dict)
+    wordings: defaultdict[str, Wording] = field(default_factory=lambda: defaultdict(Wording))
+
+
+def read_history(links: Iterable[Link], until: datetime) -> History:
+    """What had happened by a moment. An imported line counts from its own time, not from its import."""
+    history = History(until.timestamp())
+    for link in links:
+        if link.format > FORMAT:
+            raise InputError(f"A newer Ruleproof wrote event {link.seq}.", hint="Upgrade Ruleproof.")
+        at = datetime.fromisoformat(link.ts).timestamp()
+        if link.type == ActivationsImported.type:
+            _imported(history, from_json(link.payload)["activations"])
+        elif at > history.until:
+            continue
+        elif link.job and link.type != RuleRecorded.type:
+            if link.job not in history.jobs:
+                history.jobs[link.job] = Trail(link.job, at)
+            _of_job(history.jobs[link.job], link.type, from_json(link.payload), at)
+        else:
+            _of_rule(history, link.type, from_json(link.payload), at)
+    return history
+
+
+def _of_job(trail: Trail, kind: str, event: dict[str, Any], at: float) -> None:
+    match kind:
+        case Submitted.type:
+            trail.task_type = event["task_type"]
+        case Observed.type:
+            statuses = {seen["rule_id"]: seen["status"] for seen in event["observations"]}
+            quotes = {
+                seen["rule_id"]: tuple(evidence["quote"] for evidence in seen["evidence"]) or ("",)
+                for seen in event["observations"]
+                if seen["status"] in BROKEN
+            }
+            _add(trail, event["revision"], event["observer"], Look(at, event["agent"], statuses, quotes))
+        case Gated.type:
+            trail.visit(event["revision"])
+            trail.overruled[event["revision"]] = set(event["overruled"])
+            trail.clashes.update(event["overruled"].items(), event["tied"].items())
+        case Answered.type:
+            if event["answer"] == "revise":
+                trail.reasons += (event["reason"],)
+            for cover in event["covers"]:
+                if cover["kind"] == "dismissed":
+                    trail.dismissed.add((cover["rule_id"], cover["quote"]))
+                elif cover["kind"] == "vouched":
+                    _add(trail, cover["quote"], "person", Look(at, "", {cover["rule_id"]: "applied"}, {}))
+
+
+def _add(trail: Trail, revision: str, observer: str, look: Look) -> None:
+    """A second look by one observer replaces the first, so a retry moves no vote."""
+    looks = trail.visit(revision)
+    if earlier := looks.get(observer):
+        kept = {rule_id: q for rule_id, q in earlier.quotes.items() if rule_id not in look.statuses}
+        look = look._replace(statuses=earlier.statuses | look.statuses, quotes=kept | look.quotes)
+    looks[observer] = look
+
+
+def _of_rule(history: History, kind: str, event: dict[str, Any], at: float) -> None:
+    wording = history.wordings[event["rule_id"]]
+    if kind == RuleConfirmed.type:
+        wording.confirmed = event["text"]
+        return
+    entry = event["entry"]
+    examples = [entry.get("examples", {}).get(label) or [] for label in ("good", "bad")]
+    shown = event["text"], entry.get("breach", ""), examples
+    if wording.recorded is None:
+        wording.recorded = at
+    elif shown != wording.shown:
+        wording.since = at
+    wording.shown = shown
+    if wording.confirmed is None and (entry.get("check") or any(examples)):
+        wording.confirmed = event["text"]
+
+
+def _imported(history: History, activations: list[dict[str, str]]) -> None:
+    tasks = history.tasks
+    for one in activations:
+        if (at := datetime.fromisoformat(one["ts"]).timestamp()) <= history.until:
+            if not (task := tasks.get(one["task_id"])):
+                task = tasks[one["task_id"]] = Task(one["task_id"], one["task_type"], [])
+            task.lines.append(Line(at, one["rule_id"], one["observer"], one["outcome"], one["agent_id"]))

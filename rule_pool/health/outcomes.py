@@ -1,0 +1,182 @@
+"""Each job's one outcome for each rule, its pairs of self-check and review, and what its fixes broke."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from math import inf
+from operator import itemgetter
+from typing import NamedTuple
+
+from rule_pool.health.history import BROKEN, History, Line, Look, Task, Trail
+
+
+class Pair(NamedTuple):
+    """A self-check and a review of one revision."""
+
+    at: float
+    job: str
+    task_type: str
+    revision: str
+    writer: str
+    reviewer: str
+
+
+class Dispute(NamedTuple):
+    pair: Pair
+    accuser: str
+    """Who found the violation: the writer or the reviewer."""
+    quote: str = ""
+    dismissed: bool = False
+
+
+class Fix(NamedTuple):
+    """A rule was mended in one job."""
+
+    at: float
+    job: str
+    broken: frozenset[str]
+    """Rules that had been kept until then, and no longer were."""
+
+
+@dataclass(slots=True)
+class Tally:
+    """One rule's record. Outcomes are their times, in order: each is dated by its job's last word on the rule."""
+
+    applied: list[float] = field(default_factory=list)
+    corrected: list[float] = field(default_factory=list)
+    violated: list[float] = field(default_factory=list)
+    pairs: list[Pair] = field(default_factory=list)
+    disputes: list[Dispute] = field(default_factory=list)
+    fixes: list[Fix] = field(default_factory=list)
+    clashes: list[tuple[float, str, str]] = field(default_factory=list)
+    """When, in which job, and with which declared opposite."""
+    first_seen: float = inf
+
+
+Tallies = defaultdict[str, Tally]
+
+
+def tally(history: History, opposites: dict[str, set[str]] | None = None) -> Tallies:
+    """`opposites` serves imported tasks, which passed no gate that would have recorded a conflict."""
+    tallies: Tallies = defaultdict(Tally)
+    for trail in history.jobs.values():
+        _job_outcomes(trail, tallies)
+        _job_pairs(trail, tallies)
+        for one, other in trail.clashes:
+            tallies[one].clashes.append((trail.at, trail.id, other))
+            tallies[other].clashes.append((trail.at, trail.id, one))
+    for task in history.tasks.values():
+        _task(task, tallies, opposites or {})
+    for rule_id, wording in history.wordings.items():
+        tallies[rule_id].first_seen = min(tallies[rule_id].first_seen, wording.recorded or inf)
+    for own in tallies.values():
+        for times in (own.applied, own.corrected, own.violated):
+            times.sort()
+            own.first_seen = min([own.first_seen, *times[:1]])
+    return tallies
+
+
+def _job_outcomes(trail: Trail, tallies: Tallies) -> None:
+    last: dict[str, float] = {}
+    ever: set[str] = set()
+    # A detector's silence cannot mend what a judge found, nor the other way round.
+    standing: dict[bool, set[str]] = {True: set(), False: set()}
+    for revision, looks in trail.revisions.items():
+        was_broken, was_seen = standing[True] | standing[False], set(last)
+        lost = trail.overruled.get(revision, set())
+        found: dict[bool, set[str]] = {True: set(), False: set()}
+        for observer, look in looks.items():
+            if observer == "writer":
+                continue
+            by_code = observer == "detector"
+            broken = {r for r in look.quotes if by_code or not trail.is_dismissed(look, r)} - lost
+            clean = {r for r, status in look.statuses.items() if status == "applied"} - lost
+            # Cutting the offending passage may leave the rule nothing to apply to. That mends it too.
+            clean |= {r for r in standing[by_code] if look.statuses.get(r) == "not_applicable"}
+            found[by_code] |= broken
+            standing[by_code] -= clean
+            if observer == "person":
+                standing[True] -= clean
+            last.update(dict.fromkeys(clean | broken, look.at))
+        for by_code, broken in found.items():
+            standing[by_code] |= broken
+            ever |= broken
+        is_broken = standing[True] | standing[False]
+        if fixed := was_broken - is_broken:
+            fix = Fix(trail.at, trail.id, frozenset((is_broken - was_broken) & was_seen))
+            for rule_id in fixed:
+                tallies[rule_id].fixes.append(fix)
+    left = standing[True] | standing[False]
+    for rule_id, at in last.items():
+        own = tallies[rule_id]
+        (own.applied if rule_id not in ever else own.violated if rule_id in left else own.corrected).append(
+            at
+        )
+
+
+def _job_pairs(trail: Trail, tallies: Tallies) -> None:
+    for revision, looks in trail.revisions.items():
+        if "writer" not in looks or "reviewer" not in looks:
+            continue
+        writer, reviewer = looks["writer"], looks["reviewer"]
+        at = min(writer.at, reviewer.at)
+        pair = Pair(at, trail.id, trail.task_type, revision, writer.agent, reviewer.agent)
+        both = _decided(writer) & _decided(reviewer)
+        for rule_id in both:
+            tallies[rule_id].pairs.append(pair)
+        for rule_id in (writer.quotes.keys() ^ reviewer.quotes.keys()) & both:
+            accuser = "writer" if rule_id in writer.quotes else "reviewer"
+            look = looks[accuser]
+            dispute = Dispute(pair, accuser, look.quotes[rule_id][0], trail.is_dismissed(look, rule_id))
+            tallies[rule_id].disputes.append(dispute)
+
+
+def _decided(look: Look) -> set[str]:
+    return {rule_id for rule_id, status in look.statuses.items() if status != "unknown"}
+
+
+def _task(task: Task, tallies: Tallies, opposites: dict[str, set[str]]) -> None:
+    task.lines.sort(key=itemgetter(0))
+    last: dict[str, Line] = {}
+    checks: dict[str, Line] = {}
+    reviews: dict[str, Line] = {}
+    ever: set[str] = set()
+    broken_late: set[str] = set()
+    for line in task.lines:
+        at, rule_id, observer, status, _ = line
+        if at < (own := tallies[rule_id]).first_seen:
+            own.first_seen = at
+        if status == "unknown":
+            continue
+        if observer == "writer":  # the review is paired with the self-check just before it
+            if rule_id not in reviews or rule_id not in checks:
+                checks[rule_id] = line
+            continue
+        if observer == "reviewer":
+            reviews.setdefault(rule_id, line)
+        if status == "not_applicable":
+            continue
+        if status != "applied":
+            if status in BROKEN and rule_id in last and rule_id not in ever:
+                broken_late.add(rule_id)
+            ever.add(rule_id)
+        last[rule_id] = line
+    for rule_id, line in last.items():
+        own = tallies[rule_id]
+        if rule_id not in ever:
+            own.applied.append(line.at)
+        elif line.status in BROKEN:
+            own.violated.append(line.at)
+        else:
+            own.corrected.append(line.at)
+            own.fixes.append(Fix(line.at, task.id, frozenset(broken_late - {rule_id})))
+        for other in opposites.get(rule_id, ()):
+            if other in last and (rule_id in ever or other in ever):
+                own.clashes.append((line.at, task.id, other))
+    for rule_id in checks.keys() & reviews.keys():
+        check, review = checks[rule_id], reviews[rule_id]
+        pair = Pair(check.at, task.id, task.task_type, "", check.agent, review.agent)
+        tallies[rule_id].pairs.append(pair)
+        if (check.status in BROKEN) != (review.status in BROKEN):
+            tallies[rule_id].disputes.append(
+                Dispute(pair, "writer" if check.status in BROKEN else "reviewer")
+            )

@@ -1,0 +1,1 @@
+"""Changing the pool on evidence: calibration, proposals and their replay."""

@@ -1,0 +1,38 @@
+"""Ordering rules by retrieval score. It decides which get long explanations, and never drops one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from rule_pool.health.history import read_history
+from rule_pool.health.likeness import keywords, likeness
+from rule_pool.health.outcomes import tally
+from rule_pool.health.scores import score
+from rule_pool.ledger.events.evolution import ActivationsImported
+from rule_pool.ledger.events.jobs import Answered, Gated, Observed
+from rule_pool.ledger.recent import latest
+from rule_pool.rules.rule import Rule
+from rule_pool.workspace import Workspace
+
+_IMPORTED_BATCHES = 10
+
+
+def rank_rules(workspace: Workspace, rules: Sequence[Rule], brief: str, at: datetime) -> list[Rule]:
+    """Best first. Events after `at` are ignored, so a step that is repeated builds the same prompt."""
+    limits, ledger = workspace.settings.health, workspace.ledger
+    links = latest(ledger, ActivationsImported, _IMPORTED_BATCHES, at)
+    for kind in (Observed, Gated, Answered):
+        links += latest(ledger, kind, limits.ranking_checks, at)
+    tallies = tally(read_history(sorted(links), at))
+    retrieval = {
+        rule.id: score(tallies[rule.id], at.timestamp(), limits).retrieval(match, limits.retrieval)
+        for rule, match in zip(rules, _task_match(workspace, rules, brief), strict=True)
+    }
+    return sorted(rules, key=lambda rule: -retrieval[rule.id])
+
+
+def _task_match(workspace: Workspace, rules: Sequence[Rule], brief: str) -> list[float]:
+    """Each rule's relevance to the brief, where the most relevant has 1."""
+    wanted = keywords(brief)
+    found = [likeness(wanted, keywords(f"{rule.name}\n{rule.text}")) for rule in rules]
+    best = max(found, default=0)
+    return [match / best if best else 0 for match in found]
