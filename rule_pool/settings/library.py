@@ -1,11 +1,30 @@
 """The library of sources, and how claims are checked against it."""
 
-from pydantic import Field
+import re
+
+from pydantic import Field, field_validator
 
 from rule_pool.validation import Section
 
 
 class Library(Section):
     embedder: str = ""
+    """A litellm embedding model, or `local/<Hugging Face name or folder>`. Without one, search is by keyword."""
+    api_base: str | None = None
+    api_key_env: str | None = Field(None, pattern=r"^[A-Za-z_]\w*$")
+    chroma_url: str = ""
+    """A Chroma server that holds the vectors, in place of `.ruleproof/`."""
+    steps: int = Field(8, ge=2)
+    """The most calls that one piece of research may take."""
     sample: float = Field(0.4, gt=0, le=1)
     """The share of claims judged at each review."""
+
+    @field_validator("chroma_url")
+    @classmethod
+    def _is_loopback(cls, url: str) -> str:
+        if url and not re.fullmatch(r"http://(127\.0\.0\.1|localhost):\d{1,5}/?", url):
+            raise ValueError(
+                "a Chroma server asks for no password, so only http://127.0.0.1:PORT is accepted. "
+                "Reach one on another machine through a tunnel"
+            )
+        return url

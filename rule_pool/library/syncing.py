@@ -1,0 +1,77 @@
+"""Bringing the catalogue in line with the files in `library/`."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from rule_pool.errors import InputError
+from rule_pool.library.catalogue import Catalogue
+from rule_pool.library.reading import SIDECAR, read_source
+from rule_pool.library.vectors import Progress
+
+_LITTER = ("thumbs.db", "desktop.ini")
+
+
+@dataclass(frozen=True)
+class Synced:
+    sources: int
+    added: int
+    changed: int
+    removed: int
+    problems: list[str]
+    """Each file that was left out or names a source that is not there, with the cause."""
+
+
+def sync_files(catalogue: Catalogue, folder: Path, progress: Progress) -> tuple[int, int, int]:
+    """How many files were added, changed and removed. Only those whose size or times differ are read."""
+    known, present = catalogue.stamps(), _stamps(folder)
+    gone = known.keys() - present.keys()
+    for name in gone:
+        catalogue.remove(name)
+    fresh = sorted(name for name, stamp in present.items() if known.get(name) != stamp)
+    for done, name in enumerate(fresh, start=1):
+        catalogue.remove(name)
+        try:
+            catalogue.add(name, present[name], *read_source(_inside(folder, name)))
+        except InputError as error:
+            catalogue.refuse(name, present[name], str(error).replace(f"{folder.parent}{os.sep}", ""))
+        progress("Reading", done, len(fresh))
+    changed = sum(name in known for name in fresh)
+    return len(fresh) - changed, changed, len(gone)
+
+
+def _inside(folder: Path, name: str) -> Path:
+    """A link must not bring some other file of this machine into a prompt."""
+    path = folder / name
+    real = Path(os.path.realpath(path))
+    if not any(real.is_relative_to(home) for home in (folder.parent, folder.resolve())):
+        raise InputError("A link that leads out of the workspace.", where=path, hint="Copy the file in.")
+    if not real.is_file():
+        raise InputError("Not a file.", where=path, hint="Put the files themselves here, not a link to them.")
+    return path
+
+
+def _stamps(folder: Path) -> dict[str, str]:
+    found = dict(_walk(folder)) if folder.is_dir() else {}
+    return {
+        name: stamp + found.get(name + SIDECAR, "")
+        for name, stamp in found.items()
+        if not (name.endswith(SIDECAR) and name.removesuffix(SIDECAR) in found)
+    }
+
+
+def _walk(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, str]]:
+    for entry in list(os.scandir(folder)):
+        if entry.name.startswith((".", "~$")) or entry.name.lower() in _LITTER:
+            continue
+        name = prefix + entry.name.encode(errors="replace").decode()
+        if entry.is_dir(follow_symlinks=False):
+            yield from _walk(entry.path, f"{name}/")
+        else:
+            try:
+                stat = entry.stat()
+            except OSError:  # a broken link, or just deleted: reading it names the cause
+                yield name, ""
+            else:
+                yield name, f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns};"

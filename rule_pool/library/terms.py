@@ -1,0 +1,29 @@
+"""The words by which texts are matched, in English and Chinese."""
+
+import re
+
+from rule_pool.documents import fold
+from rule_pool.documents.folding import HAN
+
+_RUN = re.compile(rf"([{HAN}]+)|[^\W_{HAN}]+")
+_COMMON = frozenset(
+    re.findall(
+        r"\w+",
+        """a an and are as at be been both but by can did do does for from had has have he her his how i if in
+        into is it its my of on or our s she so than that the their them there these they this those to was we
+        were what when where which who whom whose why will with would you your""",
+    )
+)
+
+
+def words(text: str) -> list[str]:
+    """Folded words in order. Chinese has no spaces, so each pair of neighbouring characters is one."""
+    found: list[str] = []
+    for run in _RUN.finditer(fold(text)):
+        found += [run[1][at : at + 2] for at in range(max(len(run[1]) - 1, 1))] if run[1] else [run[0]]
+    return found
+
+
+def terms(text: str) -> list[str]:
+    """The words that tell one text from another, each once."""
+    return [word for word in dict.fromkeys(words(text)) if word not in _COMMON]
