@@ -9,7 +9,7 @@ from rule_pool.detectors import allowances, detect
 from rule_pool.documents import Document
 from rule_pool.records import Observation, Observer, Row
 from rule_pool.rules.rule import Rule
-from rule_pool.rules.standing import Standing, standings
+from rule_pool.rules.standing import Standing, check_task_type, standings
 from rule_pool.workspace import Workspace
 
 
@@ -78,4 +78,5 @@ def with_allowances(
 
 
 def _pool(workspace: Workspace, task_type: str) -> dict[str, Standing]:
+    check_task_type(workspace, task_type)
     return standings(workspace, task_type, datetime.now(UTC).date(), quick=True)

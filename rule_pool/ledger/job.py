@@ -63,6 +63,7 @@ class Job:
     asked_for: set[str] = field(default_factory=set)
     """The domain of every knowledge request, open or not."""
     texts: dict[str, str] = field(default_factory=dict)
+    authors: dict[str, events.Author] = field(default_factory=dict)
     observed: list[events.Observed] = field(default_factory=list)
     contracts: list[events.Contracted] = field(default_factory=list)
     calls: list[ModelCalled] = field(default_factory=list)
@@ -74,6 +75,12 @@ class Job:
     @property
     def contract(self) -> Contract:
         return self.contracts[-1].contract
+
+    @property
+    def second_look(self) -> bool:
+        """Whether this review follows a request for changes, after which an unknown is worth another try."""
+        revised = bool(self.answers) and self.answers[-1].event.answer == "revise"
+        return revised and self.step == "iterate" and self.round == self.first_round
 
     @property
     def cost(self) -> float | None:
@@ -94,7 +101,7 @@ class Job:
             case events.Submitted():
                 self.revision = event.revision
             case events.Revised():
-                self.texts[event.revision] = event.text
+                self.texts[event.revision], self.authors[event.revision] = event.text, event.author
             case events.Observed():
                 self.observed.append(event)
             case events.Contracted():

@@ -1,9 +1,11 @@
 """How a rule stands for one task today: its precedence, its mask and its warnings. All derived, never typed."""
 
+import difflib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from rule_pool.errors import InputError
 from rule_pool.rules.rule import Rule, TrackRecord
 from rule_pool.rules.selection import applicable
 from rule_pool.settings.pipeline import Experience
@@ -96,3 +98,16 @@ def opposites(rules: Mapping[str, Standing]) -> list[tuple[Standing, Standing]]:
     }
     ranked = (sorted((rules[a], rules[b]), key=lambda standing: standing.rank) for a, b in sorted(pairs))
     return sorted(((first, second) for first, second in ranked), key=lambda pair: pair[0].rank)
+
+
+def check_task_type(workspace: Workspace, task_type: str) -> None:
+    """Any type may be used, but a slip of the keys must not be a way round that type's rules."""
+    settings, task_type = workspace.settings, task_type.strip().lower()
+    known = {
+        *settings.roles,
+        *settings.masks,
+        *(name for rule in workspace.rules for name in rule.task_types),
+    }
+    if task_type not in known and (close := difflib.get_close_matches(task_type, known, 1, cutoff=0.8)):
+        hint = f"Did you mean {close[0]!r}? If not, add [roles.{task_type}] to ruleproof.toml."
+        raise InputError(f"No rule or setting knows the task type {task_type!r}.", hint=hint)

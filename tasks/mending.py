@@ -1,0 +1,227 @@
+"""Turning violations into comments, and comments into the smallest edits that answer them."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from rule_pool.detectors import apply_fixes, detect
+from rule_pool.documents import Document, parse
+from rule_pool.ledger.events.calls import Reply
+from rule_pool.ledger.job import Job
+from rule_pool.records import Comment, Evidence, Row
+from tasks.models.concurrency import batched, side_by_side
+from tasks.models.model import BudgetSpentError, Model
+from tasks.models.replies import UnusableReplyError, entries
+from tasks.workbench import Workbench
+
+_ALLOWANCE = re.compile(r"(?is)<!--\s*ruleproof\s*:.*?-->\n*")
+_WRAPPED = re.compile(r"(?s)```(?:markdown|md)\n(.*)\n```|<(\w+-[0-9a-f]{6})>\n?(.*?)\n?</\2>")
+_DECLINED = re.compile(r"(?s)DECLINE\b[:：]?\s*(.*)")
+
+
+@dataclass
+class Edit:
+    """A span of the text, the comments on it, and the writer's answer to them."""
+
+    start: int
+    end: int
+    text: str
+    comments: list[Comment] = field(default_factory=list)
+    decision: Literal["open", "accepted", "declined"] = "open"
+    reason: str = "the writer gave no usable answer"
+    rewrite: str = ""
+
+    def accept(self, rewrite: str, reason: str) -> None:
+        if rewrite.strip() == self.text.strip():
+            self.decision, self.reason = "declined", "the writer left the words as they were"
+        else:
+            self.decision, self.reason, self.rewrite = "accepted", reason, rewrite
+
+
+class Answer(BaseModel):
+    passage: int
+    decision: Literal["accept", "decline"]
+    reason: str
+    rewrite: str | None = None
+
+
+class Answers(BaseModel):
+    answers: list[Answer]
+
+
+def open_comments(rows: Iterable[Row]) -> list[Comment]:
+    """A comment for each finding. A tie gets none: mending it would be picking a side."""
+    violated = (row for row in rows if row.status == "violated" and not row.tied)
+    return [
+        Comment(rule_id=row.rule_id, evidence=evidence)
+        for row in violated
+        for evidence in row.evidence or [Evidence(note=row.note)]
+    ]
+
+
+def request_for_changes(job: Job) -> list[Comment]:
+    if not job.instruction:
+        return []
+    comment = Comment(rule_id="", evidence=Evidence(note=job.instruction.reason))
+    return [
+        _answered(comment, "accepted", "the person supplied the text")
+        if job.instruction.revision
+        else comment
+    ]
+
+
+def mend(bench: Workbench, revision: str, comments: Sequence[Comment]) -> tuple[str, list[Comment]]:
+    """The new revision, and every comment with its answer: passages first, then the whole, then code's fixes."""
+    document, writer = bench.document(revision), bench.writer
+    pending = [comment for comment in comments if comment.decision == "open"]
+    by_code = [c for c in pending if c.evidence.fix is not None and c.evidence.quote]
+    if by_code and apply_fixes(document, [c.evidence for c in by_code]) == document.source:
+        by_code = []  # code found them unsafe, so they are the writer's
+    theirs = set(pending) - set(by_code)
+    edits = _passages(document, [c for c in pending if c in theirs and c.evidence.quote])
+    text = document.source
+    if writer:
+        _mend_passages(bench, writer, edits)
+        text = _spliced(text, edits)
+    if general := [c for c in pending if c in theirs and not c.evidence.quote]:
+        edits.append(whole := Edit(0, len(text), text, general))
+        if writer:
+            _ask_plainly(bench, writer, whole, "rewrite")
+        text = as_document(whole.rewrite, text) if whole.decision == "accepted" else text
+    author: Literal["writer", "detector"] = "detector" if text == document.source else "writer"
+    answers = {
+        comment: _answered(comment, edit.decision, edit.reason if writer else "no writer is set")
+        for edit in edits
+        for comment in edit.comments
+    } | {comment: _answered(comment, "accepted", "replaced by code") for comment in by_code}
+    return bench.store(_fixed(bench, text, by_code), author), [answers.get(c, c) for c in comments]
+
+
+def as_document(reply: str, before: str) -> str:
+    """A model's whole text, with the line endings of the text it replaces."""
+    text = _own_words(reply, before).replace("\r\n", "\n") + "\n"
+    return text.replace("\n", "\r\n") if "\r\n" in before else text
+
+
+def _own_words(reply: str, before: str) -> str:
+    """Without a wrapper, and without any allowance that the model granted itself."""
+    if wrapped := _WRAPPED.fullmatch(reply.strip()):
+        reply = wrapped[1] or wrapped[3] or ""
+    while (kept := _ALLOWANCE.sub(lambda m: m[0] if m[0].strip() in before else "", reply)) != reply:
+        reply = kept
+    return reply.strip()
+
+
+def _answered(comment: Comment, decision: str, reason: str) -> Comment:
+    return comment.model_copy(update={"decision": decision, "reason": reason})
+
+
+def _passages(document: Document, comments: Sequence[Comment]) -> list[Edit]:
+    """The sentences that the comments quote, in order, merged where they overlap."""
+    sentences = iter(sorted(document.sentences(), key=lambda s: s.start) if comments else ())
+    sentence = next(sentences, None)
+    edits: list[Edit] = []
+    for comment in sorted(comments, key=lambda comment: document.span(comment.evidence)):
+        start, end = document.span(comment.evidence)
+        while sentence and sentence.start < end:
+            if sentence.end > start:
+                start, end = min(start, sentence.start), max(end, sentence.end)
+            sentence = next(sentences, None)
+        if not edits or start >= edits[-1].end:
+            edits.append(Edit(start, end, ""))
+        edit = edits[-1]
+        edit.end = max(edit.end, end)
+        edit.text = document.source[edit.start : edit.end]
+        edit.comments.append(comment)
+    return edits
+
+
+def _mend_passages(bench: Workbench, writer: Model, edits: Sequence[Edit]) -> None:
+    """Many in a call; then one at a time, in plain text, for what is left. Small models manage only that."""
+    limits = bench.settings.pipeline
+    at_once = 1 if writer.agent.is_local else limits.concurrency
+    if not writer.agent.is_local:
+        side_by_side(
+            lambda batch: _ask_for_json(bench, writer, batch), batched(edits, limits.batch_size), at_once
+        )
+    left = [edit for edit in edits if edit.decision == "open"][: limits.batch_size]
+    side_by_side(lambda edit: _ask_plainly(bench, writer, edit, "mend_one"), left, at_once)
+
+
+def _ask_for_json(bench: Workbench, writer: Model, edits: Sequence[Edit]) -> None:
+    prompt = writer.render("mend", edits=edits, **_context(bench, edits))
+    try:
+        items = entries(writer.ask("mend", prompt, schema=Answers), "answers")
+    except (UnusableReplyError, BudgetSpentError):
+        return
+    for number, edit in enumerate(edits, start=1):
+        own = [item for item in items if isinstance(item, dict) and str(item.get("passage")) == str(number)]
+        try:
+            (answer,) = map(Answer.model_validate, own)
+        except (ValidationError, ValueError):
+            continue
+        if answer.decision == "decline" and answer.reason.strip():
+            edit.decision, edit.reason = "declined", answer.reason
+        elif (
+            answer.decision == "accept"
+            and answer.rewrite is not None
+            and _in_proportion(edit, answer.rewrite)
+        ):
+            edit.accept(_own_words(answer.rewrite, edit.text), answer.reason.strip() or "rewritten")
+
+
+def _ask_plainly(
+    bench: Workbench, writer: Model, edit: Edit, template: Literal["mend_one", "rewrite"]
+) -> None:
+    if len(edit.text) > writer.agent.context_characters:
+        edit.reason = "the text is too long for the writer to rewrite"
+        return
+    prompt = writer.render(template, edit=edit, **_context(bench, [edit]))
+    short = writer.agent.is_local and template == "mend_one"  # a hosted model may need room to reason
+    try:
+        reply: Reply = writer.ask(template, prompt, max_tokens=len(edit.text) // 2 + 40 if short else None)
+    except BudgetSpentError as spent:
+        edit.reason = spent.what
+        return
+    words = _own_words(reply.text, edit.text) if reply.usable else ""
+    if declined := _DECLINED.match(words):
+        edit.decision, edit.reason = "declined", declined[1] or "the writer gave no reason"
+    elif words == "DELETE":
+        if template == "mend_one":
+            edit.accept("", "deleted")
+    elif words and (template == "rewrite" or _in_proportion(edit, words)):
+        edit.accept(words, "rewritten")
+
+
+def _context(bench: Workbench, edits: Sequence[Edit]) -> dict[str, Any]:
+    named = dict.fromkeys(comment.rule_id for edit in edits for comment in edit.comments if comment.rule_id)
+    return {"brief": bench.job.order.brief, "rules": [bench.standings[rule_id].rule for rule_id in named]}
+
+
+def _in_proportion(edit: Edit, rewrite: str) -> bool:
+    """A reply far longer than the passage is a model talking, not an edit."""
+    return len(rewrite) <= 3 * len(edit.text) + 300
+
+
+def _spliced(text: str, edits: Sequence[Edit]) -> str:
+    parts, done = [], 0
+    for edit in edits:
+        if edit.decision == "accepted":
+            parts += text[done : edit.start], edit.rewrite
+            done = edit.end + (not edit.rewrite and text[edit.end : edit.end + 1] == " ")
+    return "".join([*parts, text[done:]])
+
+
+def _fixed(bench: Workbench, text: str, comments: Sequence[Comment]) -> str:
+    """The writer's edits moved the words, so the detectors find them again."""
+    if not comments:
+        return text
+    document, asked = parse(text), {(comment.rule_id, comment.evidence.quote) for comment in comments}
+    rules = [bench.standings[rule_id].rule for rule_id in sorted({rule_id for rule_id, _ in asked})]
+    found = (seen for seen in detect(document, rules) if seen.status == "violated")
+    return apply_fixes(
+        document, [e for seen in found for e in seen.evidence if (seen.rule_id, e.quote) in asked]
+    )

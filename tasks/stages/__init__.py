@@ -1,0 +1,1 @@
+"""The five stages. Each does its work on the bench and leaves through the gate in `exit`."""

@@ -1,0 +1,72 @@
+"""Draft: research, write under the rules, repair once, self-check. A supplied draft is taken as it is."""
+
+from rule_pool.errors import InputError, ServiceError
+from rule_pool.records import Comment
+from rule_pool.rules.selection import BRIEF, MASK
+from rule_pool.rules.standing import opposites
+from tasks.checking import in_force
+from tasks.knowledge import request_knowledge
+from tasks.mending import as_document, mend, open_comments, request_for_changes
+from tasks.stages.exit import leave
+from tasks.workbench import Workbench
+
+
+def draft(bench: Workbench) -> None:
+    revision = bench.job.revision
+    comments: list[Comment] = []
+    request_knowledge(bench)
+    if not revision:
+        revision = bench.store(_write(bench), "writer")
+        repair = True
+    else:
+        repair = bool(bench.job.instruction and not bench.job.instruction.revision)
+    bench.detect(revision, "draft")
+    if repair:
+        asked = [*request_for_changes(bench.job), *open_comments(bench.rows(revision, "draft"))]
+        revision, comments = mend(bench, revision, asked)
+        bench.detect(revision, "draft")
+    bench.self_check(revision, "draft", "review")
+    leave(bench, "draft", revision, comments)
+
+
+def _write(bench: Workbench) -> str:
+    if not (writer := bench.writer):
+        raise InputError("No writer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
+    # Resuming must not be handed a refusal from the ledger again, so each one changes the call's key.
+    failures = sum(call.purpose.startswith("draft") and not call.reply.usable for call in bench.job.calls)
+    reply = writer.ask(
+        f"draft, try {failures + 1}" if failures else "draft", writer.render("draft", **briefing(bench))
+    )
+    if reply.finish == "length":
+        raise ServiceError("The draft was cut off.", where=writer.agent.model, hint="Raise max_tokens.")
+    if not reply.usable or not (text := as_document(reply.text, "")).strip():
+        raise ServiceError("The writer refused, or wrote nothing.", where=writer.agent.model)
+    return text
+
+
+def briefing(bench: Workbench) -> dict[str, object]:
+    """What the writer is told. Ranking decides only which L1 rules are explained in full."""
+    job, limit = bench.job, bench.settings.pipeline.explained_rules
+    rules = [rule for rule in in_force(bench.standings) if rule.id not in (BRIEF, MASK)]
+    minor = [rule for rule in rules if rule.risk == "L1"]
+    if len(minor) > limit:
+        from tasks.ranking import rank_rules
+
+        minor = rank_rules(bench.workspace, minor, job.order.brief, job.submitted)
+    mentioned = {rule.id for rule in minor[limit:]}
+    material = ""
+    if bench.workspace.has_library:
+        from tasks.evidence.stages import research
+
+        material = research(bench).material
+    return {
+        "brief": job.order.brief,
+        "audience": job.order.audience,
+        "explained": [rule for rule in rules if rule.id not in mentioned],
+        "mentioned": minor[limit:],
+        "warnings": {rule_id: standing.warnings for rule_id, standing in bench.standings.items()},
+        "conflicts": [(a.rule.id, b.rule.id, a.rank == b.rank) for a, b in opposites(bench.standings)],
+        "avoid": sorted(domain for domain, weight in bench.mask.items() if weight < 0),
+        "gaps": sorted(job.gaps),
+        "material": material,
+    }

@@ -1,0 +1,84 @@
+"""Publish: the full check and its gate; then, once approved, intent, act, read-back and result."""
+
+from gates.binding import destination_of
+from gates.requests import next_request_id, open_request, void_if_outdated
+from rule_pool.ledger.events.jobs import Published, Publishing
+from rule_pool.records import Request
+from tasks.knowledge import close_filled_requests
+from tasks.publishers import Edition, Publisher, publisher_for
+from tasks.stages.exit import leave
+from tasks.workbench import Workbench
+
+
+def publish(bench: Workbench) -> None:
+    close_filled_requests(bench)
+    bench.review(bench.job.revision, "publish")
+    leave(bench, "publish", bench.job.revision)
+
+
+def deliver(bench: Workbench) -> None:
+    job = bench.job
+    publisher, edition = publisher_for(bench.workspace, job.order.name), Edition.of(job)
+    if not job.publishing:
+        publisher.check()
+        if not _record_intent(bench):
+            return
+        doubt = publisher.publish(edition)
+    elif _confirmed_by_a_person(bench):
+        doubt = ""
+    elif job.publishing.destination != destination_of(bench.workspace, job):
+        doubt = "Publishing was interrupted, and the destination has been changed since."
+    else:
+        doubt = publisher.recover(edition)
+    if doubt:
+        _ask_whether_it_went_out(bench, doubt)
+    else:
+        _record_result(bench, publisher)
+
+
+def _record_intent(bench: Workbench) -> bool:
+    """Only the process that records the intent may act on it, and only if the approval still holds."""
+    job = bench.job
+    with bench.ledger.writing() as ledger:
+        job.catch_up(ledger)
+        if job.state != "running" or job.turn != bench.turn or not job.approval:
+            return False
+        if void_if_outdated(bench.workspace, ledger, job, bench.now):
+            return False
+        intent = Publishing(
+            request=job.approval.request,
+            revision=job.revision,
+            destination=destination_of(bench.workspace, job),
+        )
+        return ledger.append(intent, job=job.id, key=f"intent/{intent.request}")
+
+
+def _confirmed_by_a_person(bench: Workbench) -> bool:
+    request, answer = bench.job.requests[-1].event.request, bench.job.answers[-1].event
+    return request.kind == "delivery" and answer.request == request.id
+
+
+def _record_result(bench: Workbench, publisher: Publisher) -> None:
+    job = bench.job
+    assert job.approval
+    result = Published(
+        request=job.approval.request,
+        revision=job.revision,
+        location=publisher.location,
+        approved_by=job.approval.by,
+    )
+    bench.ledger.append(result, job=job.id, key=f"published/{job.id}")
+
+
+def _ask_whether_it_went_out(bench: Workbench, doubt: str) -> None:
+    job = bench.job
+    request = Request(
+        id=next_request_id(job),
+        kind="delivery",
+        stage="publish",
+        tier="L3",
+        reasons=(doubt, "Look at the destination. Approve if the text is live; revise if it is not."),
+        binding=job.requests[-1].event.request.binding,
+        needs_reason=True,
+    )
+    open_request(bench.ledger, job, request, bench.now)

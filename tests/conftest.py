@@ -1,0 +1,29 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+import rule_pool  # noqa: F401  (turns telemetry off)
+from tests.support.endpoint import Endpoint
+from tests.support.office import Office
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+# A developer's own workspace, database, Prefect server and keys are never a test's.
+for name in list(os.environ):
+    if name.startswith(("RULEPROOF_", "SLACK_", "PREFECT_API_")) or name.endswith(("_API_KEY", "_API_BASE")):
+        del os.environ[name]
+
+
+@pytest.fixture
+def endpoint():
+    served = Endpoint()
+    yield served
+    served.close()
+
+
+@pytest.fixture
+def office(tmp_path, endpoint):
+    """A workspace whose writer and reviewer are the endpoint's models "writer" and "reviewer"."""
+    return Office(tmp_path / "office", endpoint.url)

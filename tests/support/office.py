@@ -1,0 +1,96 @@
+"""A workspace on disk, and short ways to do in it what users do."""
+
+import os
+import subprocess
+import sys
+from datetime import UTC, datetime
+
+import yaml
+
+from gates.approvals import Ruling, answer
+from rule_pool.workspace import Workspace
+from tasks.steps import Order, submit, work
+
+AGENTS = """
+[agents.writer]
+model = "openai/writer"
+family = "qwen"
+api_base = "{url}"
+retries = 0
+
+[agents.reviewer]
+model = "openai/reviewer"
+family = "llama"
+api_base = "{url}"
+retries = 0
+
+[roles.default]
+writer = "writer"
+reviewer = "reviewer"
+"""
+
+
+def rule(id, text="Keep this rule.", **entry):
+    return {"id": id, "text": text, **entry}
+
+
+def forbid(id, *terms, **entry):
+    return rule(id, f"Never write {' or '.join(terms)}.", check=[{"forbid": list(terms)}], **entry)
+
+
+class Office:
+    def __init__(self, root, url=""):
+        self.root, self.url = root, url
+        (root / "rules").mkdir(parents=True, exist_ok=True)
+        self.settings()
+
+    @property
+    def workspace(self):
+        return Workspace(self.root)
+
+    def settings(self, toml="", *, models=True):
+        agents = AGENTS.format(url=self.url) if models and self.url else ""
+        (self.root / "ruleproof.toml").write_text(f"{agents}\n{toml}\n")
+        return self
+
+    def rules(self, *rules):
+        """Write the Markdown and the manifest for rules made by `rule` or `forbid`."""
+        sections = [f"## Rule {one['id']}\n\n{one['text']}\n" for one in rules]
+        (self.root / "rules/house.md").write_text("\n".join(sections))
+        entries = [
+            {"source": f"rules/house.md#Rule {one['id']}"} | {k: v for k, v in one.items() if k != "text"}
+            for one in rules
+        ]
+        (self.root / "rules.yaml").write_text(yaml.safe_dump({"rules": entries}, allow_unicode=True))
+        return self
+
+    def run(self, brief="", **order):
+        """Submit a job and work on it until it ends or waits, without Prefect."""
+        return self.work(submit(self.workspace, Order(brief, **order)))
+
+    def work(self, job):
+        return work(self.workspace, job.id)
+
+    def answer(self, job, kind="approve", reason="", *, by="cli:editor", now=None, **ruling):
+        """Answer the job's open request and work on."""
+        ruling = Ruling(kind, by, reason, **ruling)
+        return self.work(answer(self.workspace, job.request.id, ruling, now or datetime.now(UTC)))
+
+    def events(self, *kinds):
+        return [logged.event for logged in self.workspace.ledger.read(*kinds)]
+
+    def cli(self, *arguments, env=None, **options):
+        """The real command, in its own process."""
+        command = [sys.executable, "-P", "-m", "ruleproof", *map(str, arguments)]
+        environment = os.environ | (env or {})
+        return subprocess.run(
+            command, cwd=self.root, env=environment, capture_output=True, text=True, timeout=300, **options
+        )
+
+
+def row(job, rule_id, contract=-1):
+    return next(row for row in job.contracts[contract].contract.rules if row.rule_id == rule_id)
+
+
+def stages(job):
+    return [event.contract.stage for event in job.contracts]
