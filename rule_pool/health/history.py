@@ -1,6 +1,6 @@
 """The ledger, boiled down to what health needs.
 
-It must take a million observations in seconds, so payloads are read as plain JSON and times are epoch seconds.
+A million observations must take seconds, so payloads are read as plain JSON and times are epoch seconds.
 """
 
 from collections import defaultdict

@@ -39,7 +39,7 @@ class Fix(NamedTuple):
 
 @dataclass(slots=True)
 class Tally:
-    """One rule's record. Outcomes are their times, in order: each is dated by its job's last word on the rule."""
+    """One rule's record. An outcome is kept as the time of its job's last word on the rule, in order."""
 
     applied: list[float] = field(default_factory=list)
     corrected: list[float] = field(default_factory=list)

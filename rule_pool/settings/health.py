@@ -41,6 +41,8 @@ class Health(Section):
     """How much of their wording two passages or reasons share if they are alike."""
     recurring_jobs: PositiveInt = 3
     """Jobs sent back for a like reason before a new rule is proposed."""
+    nightly_proposals: PositiveInt = 10
+    """The most that one night opens, which bounds its cost and the reading it asks for."""
     replay_cases: PositiveInt = 20
     """Past revisions, and golden cases, that a model judges again for one proposal."""
     compile_cases: PositiveInt = 5

@@ -1,0 +1,49 @@
+"""The health of a workspace's pool at one moment."""
+
+import gc
+from dataclasses import dataclass
+from datetime import datetime
+
+from rule_pool.health.flags import RuleHealth, diagnose, opposites_of
+from rule_pool.health.history import KINDS, History, read_history
+from rule_pool.health.outcomes import Tallies, tally
+from rule_pool.ledger.events.evolution import Calibrated
+from rule_pool.rules.rule import BUILT_IN_IDS
+from rule_pool.rules.selection import applicable
+from rule_pool.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Assessment:
+    at: datetime
+    rules: list[RuleHealth]
+    """The active ones, in the manifest's order."""
+    strangers: list[str]
+    """Ids that the record speaks of and the manifest lacks."""
+    history: History
+    tallies: Tallies
+
+    @property
+    def by_need(self) -> list[RuleHealth]:
+        """Flagged rules first, then the least healthy."""
+        return sorted(self.rules, key=lambda own: (not own.flags, not own.score.outcomes, own.score.health))
+
+
+def assess(workspace: Workspace, at: datetime) -> Assessment:
+    rules = applicable(workspace.rules)
+    gc.disable()  # it would walk the millions of new objects again and again, and none is garbage
+    try:
+        history = read_history(workspace.ledger.links(*KINDS), at)
+        tallies = tally(history, opposites_of(rules))
+        found = diagnose(rules, history, tallies, _weak_agents(workspace, at), workspace.settings.health)
+    finally:
+        gc.enable()
+    strangers = sorted(tallies.keys() - {rule.id for rule in workspace.rules} - set(BUILT_IN_IDS))
+    return Assessment(at, found, strangers, history, tallies)
+
+
+def _weak_agents(workspace: Workspace, at: datetime) -> set[str]:
+    """By identity, and by name for the sake of imported logs."""
+    runs = (logged.event for logged in workspace.ledger.read(Calibrated) if logged.ts <= at)
+    last = {key: one for run in runs for one in run.scores for key in (one.identity, one.agent)}
+    return {key for key, one in last.items() if one.agreement < workspace.settings.calibration.min_agreement}

@@ -1,0 +1,55 @@
+"""Past verdicts on one rule, and the words they were about."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from rule_pool.documents import parse
+from rule_pool.health.history import History
+from rule_pool.ledger.events.jobs import Revised
+from rule_pool.ledger.store import Ledger
+
+
+class Precedent(NamedTuple):
+    at: float
+    job: str
+    task_type: str
+    revision: str
+    violated: bool
+    """By the word of a detector, the reviewer or the auditor, unless a person dismissed it."""
+    quote: str
+    disputed: bool
+
+
+def precedents(history: History, rule_id: str) -> Iterator[Precedent]:
+    """Each revision on which the rule got a verdict, the latest first."""
+    for trail in reversed(history.jobs.values()):
+        for revision, looks in reversed(trail.revisions.items()):
+            seen = {
+                who: look for who, look in looks.items() if look.statuses.get(rule_id, "unknown") != "unknown"
+            }
+            checks = {who: look for who, look in seen.items() if who != "writer"}
+            if not checks:
+                continue
+            quotes = [
+                look.quotes[rule_id][0]
+                for who, look in checks.items()
+                if rule_id in look.quotes and (who == "detector" or not trail.is_dismissed(look, rule_id))
+            ]
+            pair = [rule_id in seen[who].quotes for who in ("writer", "reviewer") if who in seen]
+            at = max(look.at for look in checks.values())
+            quote = quotes[0] if quotes else ""
+            yield Precedent(at, trail.id, trail.task_type, revision, bool(quotes), quote, len(set(pair)) == 2)
+
+
+def text_of(ledger: Ledger, job: str, revision: str) -> str:
+    key = Revised(revision=revision, text="", author="writer").key_in(job)
+    return found.event.text if (found := ledger.get(Revised, key)) else ""
+
+
+def sentence_around(text: str, quote: str) -> str:
+    """A quote may be one word, which is no use as an example."""
+    if (start := text.find(quote)) < 0 or not quote:
+        return quote
+    end = start + len(quote)
+    touched = [one.text for one in parse(text).sentences() if one.start < end and start < one.end]
+    return " ".join(touched) or quote

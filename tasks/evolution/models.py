@@ -1,0 +1,39 @@
+"""Models at work on the pool. Their calls belong to no job, but they cost, so they are recorded too."""
+
+from dataclasses import dataclass
+
+from rule_pool.ledger.events.calls import ModelCalled, Reply
+from rule_pool.ledger.store import Ledger
+from rule_pool.records import Role
+from rule_pool.rules.rule import Rule
+from rule_pool.workspace import Workspace
+from tasks.models.gateway import Call
+from tasks.models.model import Model, model_for
+
+
+@dataclass(frozen=True)
+class PoolMeter:
+    ledger: Ledger
+
+    def complete(self, model: Model, purpose: str, call: Call) -> Reply:
+        reply = model.complete(call)
+        event = ModelCalled(
+            agent=model.agent.identity,
+            role=model.role,
+            purpose=purpose,
+            prompt_characters=len(call.prompt),
+            reply=reply,
+        )
+        self.ledger.append(event)
+        return reply
+
+
+def model_of(workspace: Workspace, role: Role, rule: Rule, task_type: str = "") -> Model | None:
+    """Who has the role for this task type, or else anywhere that the rule applies."""
+    meter = PoolMeter(workspace.ledger)
+    types = [task_type] if task_type else rule.task_types or ["default", *workspace.settings.roles]
+    return next(filter(None, (model_for(workspace, role, name, meter) for name in types)), None)
+
+
+def drafter(workspace: Workspace, rule: Rule) -> Model | None:
+    return model_of(workspace, "writer", rule) or model_of(workspace, "reviewer", rule)

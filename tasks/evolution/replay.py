@@ -1,0 +1,115 @@
+"""Trying a changed rule on past revisions and golden cases, to show which verdicts would change."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from rule_pool.detectors import detect
+from rule_pool.documents import parse
+from rule_pool.health.golden import golden_cases, held_out
+from rule_pool.health.history import History
+from rule_pool.health.precedents import precedents, text_of
+from rule_pool.ledger.events.evolution import Flip, Replay
+from rule_pool.records import Role
+from rule_pool.rules.rule import Rule
+from rule_pool.workspace import Workspace
+from tasks.evolution.models import model_of
+from tasks.judging import judge
+from tasks.models.concurrency import side_by_side
+
+KEPT, VIOLATED, UNCHECKED = "kept", "violated", "not checked"
+_SHOWN = 200
+"""Characters of a passage."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    source: str
+    text: str
+    task_type: str = ""
+    recorded: str = ""
+    """The verdict that a past revision got; `expected` is a golden case's label."""
+    expected: str = ""
+    quote: str = ""
+    disputed: bool = False
+
+
+def replay(workspace: Workspace, history: History, before: Rule | None, after: Rule) -> Replay:
+    limits = workspace.settings
+    past = past_trials(workspace, history, before, after, limits.health.replay_cases)
+    golden = golden_trials(workspace, after)[: limits.health.replay_cases]
+
+    def run(trial: Trial) -> Flip:
+        old = trial.recorded or verdict(workspace, before, trial)[0]
+        return flip(trial, old, *verdict(workspace, after, trial))
+
+    results = side_by_side(run, [*past, *golden], limits.pipeline.concurrency)
+    notes = []
+    if golden and after.status == "active":
+        old, new = (sum(getattr(r, side) == r.expected for r in results) for side in ("before", "after"))
+        notes.append(f"Golden cases judged right: {old} of {len(golden)} before, {new} after.")
+    disputed = [(trial, result) for trial, result in zip(past, results, strict=False) if trial.disputed]
+    if disputed and after.judged and after.status == "active":
+        checks = [(verdict(workspace, after, trial, "writer")[0], result.after) for trial, result in disputed]
+        settled = sum(own == review != "unknown" for own, review in checks)
+        notes.append(f"Writer and reviewer now agree on {settled} of {len(disputed)} disputed revisions.")
+    flips = tuple(result for result in results if result.before != result.after)
+    return Replay(revisions=len(past), golden=len(golden), flips=flips, note=" ".join(notes))
+
+
+def past_trials(
+    workspace: Workspace, history: History, before: Rule | None, after: Rule, limit: int
+) -> list[Trial]:
+    """Disputed revisions get half of the places, and the latest get the rest."""
+    ledger = workspace.ledger
+    if not before:
+        jobs = (trail for trail in reversed(history.jobs.values()) if trail.revisions)
+        fitting = (trail for trail in jobs if not after.task_types or trail.task_type in after.task_types)
+        return [
+            Trial(f"job {trail.id}", text_of(ledger, trail.id, next(iter(trail.revisions))), trail.task_type)
+            for trail in islice(fitting, limit)
+        ]
+    known = [one for one in precedents(history, before.id) if one.at >= history.wordings[before.id].since]
+    chosen = dict.fromkeys([*islice((one for one in known if one.disputed), (limit + 1) // 2), *known])
+    return [
+        Trial(
+            f"job {one.job}, revision {one.revision[:8]}",
+            text_of(ledger, one.job, one.revision),
+            one.task_type,
+            recorded=VIOLATED if one.violated else KEPT,
+            quote=one.quote,
+            disputed=one.disputed,
+        )
+        for one in islice(chosen, limit)
+    ]
+
+
+def golden_trials(workspace: Workspace, rule: Rule) -> list[Trial]:
+    cases = (case for case in golden_cases(workspace) if case.rule.id == rule.id)
+    return [Trial(case.source, case.text, expected=VIOLATED if case.violated else KEPT) for case in cases]
+
+
+def verdict(
+    workspace: Workspace, rule: Rule | None, trial: Trial, role: Role = "reviewer"
+) -> tuple[str, str]:
+    """A rule's verdict on a text, and the words at fault."""
+    if not rule or rule.status != "active":
+        return UNCHECKED, ""
+    document = parse(trial.text)
+    found = detect(document, [rule])
+    model = model_of(workspace, role, rule, trial.task_type) if rule.judged else None
+    if model:
+        found += judge(model, document, [held_out(rule, trial.text)], workspace.settings.pipeline)
+    if broken := [seen for seen in found if seen.status in ("violated", "waived")]:
+        return VIOLATED, next((evidence.quote for evidence in broken[0].evidence), "")
+    unknown = (rule.judged and not model) or any(seen.status == "unknown" for seen in found)
+    return "unknown" if unknown else KEPT, ""
+
+
+def flip(trial: Trial, before: str, after: str, quote: str) -> Flip:
+    passage = excerpt(trial.text if trial.expected else quote or trial.quote or trial.text)
+    return Flip(source=trial.source, passage=passage, before=before, after=after, expected=trial.expected)
+
+
+def excerpt(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _SHOWN else f"{line[:_SHOWN]}…"

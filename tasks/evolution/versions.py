@@ -1,0 +1,21 @@
+"""Putting a rule's version on record, and confirming that its detectors and examples fit its text."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from rule_pool.ledger.events.evolution import RuleConfirmed
+from rule_pool.ledger.events.rules import RuleRecorded
+from rule_pool.ledger.store import Ledger
+from rule_pool.rules.rule import Rule
+
+
+def record_versions(ledger: Ledger, rules: Iterable[Rule], now: datetime) -> None:
+    with ledger.writing() as writer:
+        for rule in rules:
+            entry = rule.model_dump(mode="json", exclude={"text", "version", "where"}, exclude_defaults=True)
+            event = RuleRecorded(rule_id=rule.id, version=rule.version, text=rule.text, entry=entry)
+            writer.append(event, key=f"rule/{rule.id}/{rule.version}", now=now)
+
+
+def confirm(ledger: Ledger, rule: Rule, by: str, now: datetime) -> None:
+    ledger.append(RuleConfirmed(rule_id=rule.id, text=rule.text, by=by), now=now)
