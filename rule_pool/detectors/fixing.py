@@ -23,7 +23,8 @@ def apply_fixes(document: Document, evidence: Iterable[Evidence]) -> str:
         ((*document.span(each), each.fix) for each in evidence if each.fix is not None and each.quote),
         key=lambda fix: (fix[0], -fix[1]),
     )
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, fix in fixes:
         if (edit := _edit(document, start, end, fix)) and edit[1] >= done:
             parts += document.source[done : edit[1]], edit[0]

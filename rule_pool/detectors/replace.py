@@ -28,6 +28,8 @@ class Replace(Check):
             new = _in_context(self.replace[old], hit)
             if block.text[start:end] in (new, self.replace[old]):
                 continue
+            if old.endswith(".") and end == len(block.text) and new and not new.endswith("."):
+                new += "."  # the abbreviation's dot also ended the sentence
             note = f'Write "{new}", not "{block.text[start:end]}".' if new else f'Leave out "{old}".'
             before = block.text[max(start - 20, 0) : start]
             in_address = _ADDRESS_BEFORE.search(before) or _ADDRESS_AFTER.match(block.text, end)

@@ -10,7 +10,8 @@ from rule_pool.documents import fold
 from rule_pool.records import Evidence
 
 _NUMBER = re.compile(
-    r"^#* ?(?:\d+(?:\.\d+)*(?:[.)、] ?| |(?=[^\0-\x7f]))|[ivx]+\. |\(?[一二三四五六七八九十]+[、.)] ?|第.{1,3}[章节] ?)?"
+    r"^#* ?(?:\d+(?:\.\d+)*(?:[.)、] ?| |(?=[^\0-\x7f]))|[ivx]+\. "
+    r"|\(?[一二三四五六七八九十]+[、.)] ?|第.{1,3}[章节] ?)?"
 )
 
 

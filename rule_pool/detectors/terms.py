@@ -36,7 +36,7 @@ class TermIndex:
                     self._spans[patterns[index]].append((start, end))
 
     def find(self, terms: Iterable[str], outside: Iterable[str] = ()) -> Iterator[Hit]:
-        """Occurrences that lie within none of the phrases `outside`. Of two that overlap, the first and longest."""
+        """Occurrences within none of the phrases `outside`. Of two that overlap, the first and longest."""
         hits = [(start, -end, term) for term in terms for start, end in self._spans[self._folded[term]]]
         excepted = sorted(span for phrase in outside for span in self._spans[self._folded[phrase]])
         reach = [0, *accumulate((end for _, end in excepted), max)]

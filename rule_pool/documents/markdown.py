@@ -67,7 +67,8 @@ def events(source: str) -> Iterator[Event]:
     opened: list[tuple[int, int]] = []
     parsed: Any = pyromark.events_with_range(body, options=_OPTIONS)
     for event, span in parsed:
-        name, tag, details = event, "", None
+        name, tag = event, ""
+        details: Any = None
         if not isinstance(event, str):
             ((name, details),) = event.items()
         if name == "End":
@@ -140,7 +141,8 @@ def read_markdown(source: str, builder: Builder) -> None:
 
 def _without_margins(source: str, lines: list[tuple[int, int]]) -> str:
     """The lines of an HTML block, with blanks in place of the `>` of a quote around it."""
-    parts, done = [], lines[0][0]
+    parts: list[str] = []
+    done = lines[0][0]
     for start, end in lines:
         parts += re.sub(r"[^\r\n]", " ", source[done:start]), source[start:end]
         done = end

@@ -31,7 +31,7 @@ class Trace:
 
 
 def code_points(text: str) -> Callable[[int], int]:
-    """Turns the parser's UTF-8 offsets into indexes of `text`, at a cost of the distance from the last one."""
+    """Turns UTF-8 offsets into indexes of `text`, at a cost of the distance from the last one."""
     if text.isascii():
         return int
     data, byte, index = text.encode(), 0, 0

@@ -1,6 +1,7 @@
 """A Word file as Markdown: body, tables, text boxes, notes, headers and footers.
 
-Tracked changes are read as if accepted: insertions count and deletions do not. Comments and hidden text are skipped.
+Tracked changes are read as if accepted: insertions count and deletions do not.
+Comments and hidden text are skipped.
 """
 
 import io

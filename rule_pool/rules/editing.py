@@ -1,4 +1,4 @@
-"""Edits to `rules.yaml` and to rulebooks, from text to text. What an edit does not touch stays byte for byte."""
+"""Edits to `rules.yaml` and to rulebooks, from text to text. The rest stays byte for byte."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -31,9 +31,7 @@ def update_entries(manifest: str, changes: Mapping[str, Fields]) -> str:
             raise InputError(f"No rule has the id {rule_id!r}.", where=MANIFEST_FILE)
         node = nodes[rule_id.upper()]
         edits.append((node.start, *_edited(manifest, node, _plain(fields))))
-    for start, end, text in sorted(edits, reverse=True):
-        manifest = manifest[:start] + _in_style(text, manifest) + manifest[end:]
-    return manifest
+    return _spliced(manifest, [(start, end, _in_style(text, manifest)) for start, end, text in edits])
 
 
 def add_entry(manifest: str, *entries: Fields) -> str:
@@ -82,6 +80,10 @@ def append_section(rulebook: str, title: str, text: str, level: int = 2) -> tupl
     return edited, added[0].slug
 
 
+def as_yaml(fields: Fields) -> str:
+    return _block(fields, "")
+
+
 def entry_id(node: Node) -> str:
     pair = node.pair("id")
     return str(pair[1].value).strip() if pair else ""
@@ -109,10 +111,14 @@ def _edited(manifest: str, node: Node, fields: dict[str, Any]) -> tuple[int, str
                 edits.append(
                     (len(manifest[:start].rstrip(" ").rstrip("\r\n")), _line_end(manifest, stop), "")
                 )
-    text = manifest[node.start : end]
-    for start, stop, new in sorted(edits, reverse=True):
-        text = text[: start - node.start] + new + text[stop - node.start :]
-    return end, text
+    shifted = [(start - node.start, stop - node.start, new) for start, stop, new in edits]
+    return end, _spliced(manifest[node.start : end], shifted)
+
+
+def _spliced(text: str, edits: list[tuple[int, int, str]]) -> str:
+    for start, end, new in sorted(edits, reverse=True):
+        text = text[:start] + new + text[end:]
+    return text
 
 
 def _plain(fields: Fields) -> dict[str, Any]:

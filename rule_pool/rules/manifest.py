@@ -23,7 +23,7 @@ _START = "Import a rulebook with `ruleproof rules import FILE`."
 
 
 def load_rules(root: Path, edits: Mapping[str, str] | None = None) -> tuple[Rule, ...]:
-    """Every rule, whatever its status. `edits` stands in for files, by relative path, to try a change first."""
+    """Every rule, whatever its status. `edits` stands in for files, by relative path, to try a change."""
     files = _Files(root, edits or {})
     if MANIFEST_FILE not in files.edits and not (root / MANIFEST_FILE).exists():
         raise InputError(
@@ -146,6 +146,8 @@ def _rule(entry: Entry, node: Node, ids: dict[str, str], files: _Files, manifest
         }
     )
     # Defaults are left out, so that a field added in a later release changes no version.
-    meaning = entry.model_dump(mode="json", exclude={"source", "item", "record"}, exclude_defaults=True)
+    meaning = entry.model_dump(
+        mode="json", exclude={"source", "item", "record", "imported"}, exclude_defaults=True
+    )
     version = digest(text, json.dumps(meaning, sort_keys=True))[:16]
     return Rule.model_construct(**vars(entry), text=text, version=version, where=_at(node))

@@ -57,6 +57,8 @@ class Entry(Section):
     domain: Name = ""
     record: TrackRecord = TrackRecord()
     conflicts_with: Annotated[tuple[str, ...], OneOrMore] = ()
+    imported: str = ""
+    """A digest of what `rules import` wrote here, by which it knows whether a person has edited that."""
 
     @field_validator("id")
     @classmethod
@@ -92,7 +94,7 @@ class Entry(Section):
 
 
 class Rule(Entry):
-    """An entry with its text from the user's Markdown. `name` is filled in, and `risk` is the one in force."""
+    """An entry with its text from the user's Markdown. `name` is filled in; `risk` is the one in force."""
 
     text: str
     version: str

@@ -6,23 +6,35 @@ from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal
 
-from rule_pool.documents import fold
+from rule_pool.documents import fold, parse
+from rule_pool.documents.folding import wrap_between
 from rule_pool.documents.markdown import events, front_matter, split_heading_id
 from rule_pool.errors import InputError
 
-_BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])[ \t]*")
+RULE_ID = re.compile(
+    r"(?!(?:ISO|RFC|UTF|SHA|GPT|COVID)-)[A-Z][A-Z0-9]{0,9}(?:-[A-Z]{1,9})?-\d{1,4}(?![A-Za-z0-9-])"
+)
+_NUMBER = re.compile(
+    r"(?:[（(](?:\d+|[一二三四五六七八九十]+)[）)]|(?:\d+|[一二三四五六七八九十]+)[、．]|第.{1,4}条[：:]?)\s*"
+)
+_BULLET = re.compile(rf"\s*(?:(?:[-*+]|\d+[.)])[ \t]+|{_NUMBER.pattern})")
 _MOST_PIECES = 500  # of an item's text, so that deeply nested lists cost no more than flat ones
 
 
 @dataclass
 class Item:
-    """A list item, with any list inside it, or a table row."""
+    """A list item with any list inside it, a table row, or a paragraph.
 
+    A `clause` is a paragraph that opens with a number or an id. It runs on to the next clause or heading.
+    """
+
+    kind: Literal["item", "row", "clause", "paragraph"]
     start: int
     end: int
     text: str = ""
-    """As a reader sees it."""
+    """As a reader sees it, with a line for each block inside it."""
     depth: int = 0
     cells: list[str] = field(default_factory=list)
     header: list[str] = field(default_factory=list)
@@ -51,12 +63,15 @@ def slugify(title: str) -> str:
 class Rulebook:
     def __init__(self, source: str) -> None:
         self.source = source
-        body = len(front_matter(source))
-        self.whole = Heading("", 0, body, body, len(source), len(source))
+        self.front_matter = front_matter(source)
+        body = len(self.front_matter)
+        title = next((block.text for block in parse(self.front_matter).blocks if block.kind == "title"), "")
+        self.whole = Heading(title, 0, body, body, len(source), len(source))
         self.sections: list[Heading] = []
         self.items: list[Item] = []
         self._read()
         self._nest()
+        self._extend_clauses()
 
     def section(self, anchor: str) -> Heading:
         """The section with this slug or heading; with none, the whole file."""
@@ -78,13 +93,14 @@ class Rulebook:
 
     def items_opening(self, section: Heading, opening: str) -> list[Item]:
         """The items that open with these words. One that is no more than these words wins."""
-        wanted = _comparable(opening)
+        wanted = _comparable(_unnumbered(opening))
         keys, items = self._openings
         found = [
             item
             for item in items[bisect_left(keys, wanted) : bisect_left(keys, wanted + "\U0010ffff")]
             if section.body <= item.start < section.end
         ]
+        found = [item for item in found if item.kind != "paragraph"] or found
         exact = [item for item in found if wanted in map(_comparable, (item.text, *item.cells[:1]))]
         return exact or found
 
@@ -116,14 +132,20 @@ class Rulebook:
         start, end = self.span(anchor, opening)
         text = "\n".join(line.rstrip() for line in self.source[start:end].splitlines())
         if not opening:
-            named = section if anchor or not self.sections else self.sections[0]
+            named = section if section.title or not self.sections else self.sections[0]
             return named.title or _short(text), text or section.title
         item = self.item(section, opening)
         if item.cells:  # a row means little without its table's head
             pairs = zip(item.header, item.cells, strict=False)
             text = "\n".join(f"{head}: {cell}" if head else cell for head, cell in pairs if cell)
         lead = re.match(r"\*\*(.+?)\*\*", text)
-        return _short(lead[1] if lead else item.text), text
+        name = _short(lead[1] if lead else item.text.lstrip("[【"))
+        if numbered := RULE_ID.match(name):
+            return _short(
+                item.text[item.text.find(numbered[0]) + len(numbered[0]) :].lstrip("]】:：.—–- \n")
+            ), text
+        # "Avoid special characters" means little without its heading.
+        return f"{section.title}: {name}" if section.level > 1 and not lead else name, text
 
     @cached_property
     def _by_slug(self) -> dict[str, list[Heading]]:
@@ -152,16 +174,19 @@ class Rulebook:
             if name in ("Text", "Code"):
                 words.append(details)
             elif name in ("SoftBreak", "HardBreak"):
+                words.append(wrap_between(self.source[start - 1], self.source[end : end + 9].lstrip()[:1]))
+            elif (name == "InlineHtml" and details.lower().startswith("<br")) or tag == "CodeBlock":
                 words.append("\n")
             elif name == "Start" and tag in ("Heading", "Item", "TableRow", "TableCell"):
                 words.append("\n")
                 opened.append(len(words))
                 if tag in ("Item", "TableRow"):
-                    items.append(Item(start, end, depth=len(items)))
+                    items.append(Item("item" if tag == "Item" else "row", start, end, depth=len(items)))
                     self.items.append(items[-1])
+            elif name == "Start" and tag == "Paragraph":
+                opened.append(len(words))
             elif name == "End" and tag in ("Heading", "Item", "TableRow", "TableCell"):
-                first = opened.pop()
-                text = " ".join("".join(words[first : first + _MOST_PIECES]).split())
+                text = _joined(words, opened.pop())
                 if tag == "Heading":
                     title, slug = split_heading_id(text)
                     self.sections.append(Heading(title, int(details[1]), start, end, 0, 0, slug))
@@ -170,12 +195,28 @@ class Rulebook:
                 else:
                     item = items.pop()
                     item.text = text
-                    if tag == "TableRow":
+                    if tag == "TableRow" and text.startswith("{:"):  # kramdown's attributes for the table
+                        self.items.pop()
+                        cells = []
+                    elif tag == "TableRow":
                         item.cells, item.header, cells = cells, header, []
             elif name == "End" and tag == "TableHead":
                 header, cells = cells, []
             elif name == "End" and tag == "Paragraph":
+                text = _joined(words, opened.pop())
                 words.append("\n")
+                if not items:
+                    clause = _NUMBER.match(text) or RULE_ID.match(text.lstrip("[【"))
+                    self.items.append(
+                        Item("clause" if clause else "paragraph", start, end, _unnumbered(text))
+                    )
+
+    def _extend_clauses(self) -> None:
+        clauses = [item for item in self.items if item.kind == "clause"]
+        stops = sorted([*(each.start for each in clauses), *(each.start for each in self.sections)])
+        stops.append(len(self.source))
+        for clause in clauses:
+            clause.end = stops[bisect_left(stops, clause.end)]
 
     def _nest(self) -> None:
         seen: Counter[str] = Counter()
@@ -192,11 +233,20 @@ class Rulebook:
             open_sections.append(section)
 
 
+def _joined(words: list[str], first: int) -> str:
+    lines = "".join(words[first : first + _MOST_PIECES]).split("\n")
+    return "\n".join(filter(None, (" ".join(line.split()) for line in lines)))
+
+
+def _unnumbered(text: str) -> str:
+    return text[number.end() :] if (number := _NUMBER.match(text)) else text
+
+
 def _comparable(text: str) -> str:
     return fold(re.sub(r"[*`|]", "", text))
 
 
 def _short(text: str) -> str:
     """The first sentence, or as much of it as makes a name."""
-    first = re.split(r"(?<!\.\w)\.\s|[。\n]", text, maxsplit=1)[0].rstrip(".:： ")
+    first = re.split(r"(?<!\.\w)\.\s(?![a-z])|[。\n]", text, maxsplit=1)[0].rstrip(".:： ")
     return first if len(first) <= 80 else first[:79].rsplit(" ", 1)[0] + "…"

@@ -64,15 +64,15 @@ def _build(text: str, where: object) -> Node:
     anchors: dict[str, Node] = {}
     events: Any = yaml.parse(text, _Loader)
     for event in events:
-        mark = event.start_mark
+        mark, end = event.start_mark, event.end_mark.index
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(event.value, mark.line + 1, mark.index, event.end_mark.index)
+            node = Node(event.value, mark.line + 1, mark.index, end)
         elif isinstance(event, yaml.CollectionStartEvent):
             empty: Any = {} if isinstance(event, yaml.MappingStartEvent) else []
             node = Node(empty, mark.line + 1, mark.index, mark.index, bool(event.flow_style), size=0)
         elif isinstance(event, yaml.CollectionEndEvent):
             node = _finished(stack.pop(), where)
-            node.end = event.end_mark.index if node.flow else node.children[-1].end
+            node.end = end if node.flow else node.children[-1].end
             continue
         elif isinstance(event, yaml.AliasEvent):
             named = anchors.get(event.anchor or "")
@@ -81,7 +81,7 @@ def _build(text: str, where: object) -> Node:
                 raise InputError(
                     f"*{event.anchor} names no anchor.", where=f"{where}:{mark.line + 1}", hint=hint
                 )
-            stack[-1].children.append(replace(named, start=mark.index, end=event.end_mark.index, flow=True))
+            stack[-1].children.append(replace(named, start=mark.index, end=end, flow=True))
             continue
         else:
             continue

@@ -1,0 +1,8 @@
+- id: ruleproof
+  name: Ruleproof
+  description: Check documents against the house rules.
+  entry: ruleproof check
+  language: python
+  files: (?i)\.(md|markdown|mdx|txt|html?|xhtml|docx)$
+  exclude: (^|/)rules/
+  require_serial: true

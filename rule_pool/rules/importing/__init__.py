@@ -1,0 +1,56 @@
+"""Importing the rules that people already have. The source is never touched."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from rule_pool.documents.saving import rewrite_text
+from rule_pool.errors import InputError
+from rule_pool.files import read_text, write_text
+from rule_pool.rules.importing.found import GENERATED, Found, Report
+from rule_pool.rules.importing.jsonl import read_jsonl
+from rule_pool.rules.importing.markdown import read_markdown
+from rule_pool.rules.importing.merging import merge
+from rule_pool.rules.importing.term_list import read_term_list
+from rule_pool.rules.importing.vale import read_vale
+from rule_pool.rules.manifest import MANIFEST_FILE, load_rules
+
+_READERS: dict[str, Callable[[Path, Path], Found]] = {
+    **dict.fromkeys((".md", ".markdown", ".mdc", ".txt"), read_markdown),
+    **dict.fromkeys((".csv", ".tsv"), read_term_list),
+    **dict.fromkeys((".yml", ".yaml"), read_vale),
+    ".jsonl": read_jsonl,
+}
+
+
+def import_rules(root: Path, paths: Iterable[Path], *, write: bool = True) -> Report:
+    """Nothing is written unless the whole pool then loads."""
+    file = root / MANIFEST_FILE
+    before = read_text(file) if file.exists() else ""
+    found = [_READERS[path.suffix.lower()](path, root) for path in _files(paths, root)]
+    manifest, report = merge(before, found)
+    if not report.rules:
+        reasons = "".join(f" {each.where} {each.what}: {each.reason}" for each in report.skipped[:3])
+        raise InputError(f"Found no rules.{reasons}", hint="Give each rule a heading or a list item.")
+    written = {one.rulebook: one.text for one in found if one.generated and one.text}
+    load_rules(root, written | {MANIFEST_FILE: manifest})
+    if write:
+        for path, text in written.items():
+            write_text(root / path, text)
+        if manifest != before:
+            rewrite_text(file, manifest)
+    return report
+
+
+def _files(paths: Iterable[Path], root: Path) -> list[Path]:
+    files: dict[Path, Path] = {}
+    for path in paths:
+        inside = (
+            file for file in sorted(path.rglob("*")) if file.suffix.lower() in _READERS and file.is_file()
+        )
+        if not path.is_dir() and path.suffix.lower() not in _READERS:
+            what = "Cannot import this kind of file." if path.exists() else "No such file or directory."
+            raise InputError(what, where=path, hint=f"Name a folder, or a {', '.join(_READERS)} file.")
+        for file in inside if path.is_dir() else [path]:
+            if file.resolve() != root / MANIFEST_FILE and file.resolve().parent != root / GENERATED:
+                files.setdefault(file.resolve(), file)
+    return list(files.values())

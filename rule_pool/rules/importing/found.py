@@ -1,0 +1,78 @@
+"""What a reader finds in one file, and what an import reports."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from rule_pool.documents import fold
+from rule_pool.documents.markdown import escape_markdown
+from rule_pool.files import digest
+from rule_pool.rules.editing import append_section
+
+GENERATED = "rules/imported"
+"""The home of rule texts whose source is not Markdown."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    where: str
+    what: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Taken:
+    rule_id: str
+    action: Literal["added", "updated", "unchanged", "retired"]
+    name: str
+    note: str = ""
+
+
+@dataclass
+class Report:
+    rules: list[Taken] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+@dataclass
+class Candidate:
+    entry: dict[str, Any]
+    """As it would stand in the manifest."""
+    name: str
+    where: str
+    own_id: bool = False
+    """The source gave the id."""
+    note: str = ""
+
+
+@dataclass
+class Found:
+    rulebook: str
+    """The Markdown that holds these rules' text, relative to the workspace."""
+    text: str = ""
+    generated: bool = False
+    candidates: list[Candidate] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @classmethod
+    def standing_for(cls, name: str) -> "Found":
+        """For a source that is not Markdown, whose rules need a rulebook written for them."""
+        return cls(f"{GENERATED}/{name.replace('#', '')}.md", generated=True)
+
+    def write(self, title: str, text: str) -> str:
+        """Add a section to the generated rulebook, and return its `source`."""
+        notice = "<!-- Written by `ruleproof rules import`, which writes it anew. Edit the original. -->\n"
+        self.text, anchor = append_section(self.text or notice, escape_markdown(title), text)
+        return f"{self.rulebook}#{anchor}"
+
+
+def relative(path: Path, root: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), root)).as_posix()
+
+
+def stable_id(path: Path, words: str) -> str:
+    """From the file's name and the rule's opening, so that adding or moving rules changes no id."""
+    prefix = re.search(r"[A-Za-z][A-Za-z0-9]{0,5}", path.stem)
+    return f"{prefix[0] if prefix else 'RULE'}-{digest(fold(path.stem), fold(words))[:4]}".upper()

@@ -1,0 +1,129 @@
+"""A `manifest.jsonl`: one rule a line, each quoting its source."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import ConfigDict, ValidationError
+
+from rule_pool.detectors.base import OneOrMore
+from rule_pool.documents import fold
+from rule_pool.errors import InputError
+from rule_pool.files import read_text
+from rule_pool.rules.importing.found import Candidate, Found, relative
+from rule_pool.rules.importing.wording import is_prohibition
+from rule_pool.rules.rulebook import Rulebook
+from rule_pool.validation import Name, Section, explain
+
+_STATUSES = {"deprecated": "retired", "archived": "retired", "inactive": "retired", "proposed": "draft"}
+
+
+class _Foreign(Section):
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
+
+
+class _Source(_Foreign):
+    file: str = ""
+    section: str = ""
+    anchor: str = ""
+    verbatim: str = ""
+
+
+class _Verification(_Foreign):
+    method: Name = ""
+    pattern: Annotated[tuple[str, ...], OneOrMore] = ()
+    scope: Name = ""
+
+
+class _Line(_Foreign):
+    rule_id: str
+    name: str = ""
+    source: _Source
+    task_types: Annotated[tuple[Name, ...], OneOrMore] = ()
+    stages: Annotated[tuple[Name, ...], OneOrMore] = ()
+    priority: Name = ""
+    risk_level: str = ""
+    verification: _Verification = _Verification()
+    status: Name = "active"
+
+
+def read_jsonl(path: Path, root: Path) -> Found:
+    found = Found.standing_for(path.name)
+    for number, text in enumerate(re.split(r"\r\n?|\n", read_text(path)), start=1):
+        if text.strip():
+            where = f"{path}:{number}"
+            found.candidates.append(_candidate(_parsed(text, where), where, found, (path.parent, root)))
+    return found
+
+
+def _parsed(text: str, where: str) -> _Line:
+    try:
+        data = json.loads(
+            text, object_hook=lambda pairs: {k: v for k, v in pairs.items() if v not in (None, "")}
+        )
+        return _Line.model_validate(data)
+    except ValidationError as error:
+        raise InputError(explain(error, _Line)[1], where=where) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"Not valid JSON: {error}.", where=where, hint="Write one rule a line.") from None
+
+
+def _candidate(line: _Line, where: str, found: Found, folders: tuple[Path, Path]) -> Candidate:
+    source = _in_rulebook(line.source, folders)
+    if not source and not line.source.verbatim:
+        hint = "Mend `source`, or give the rule's words in `source.verbatim`."
+        raise InputError(f"Cannot find the text of {line.rule_id}.", where=where, hint=hint)
+    check, note = _check(line)
+    entry = {
+        "id": line.rule_id,
+        **(source or {"source": found.write(f"{line.rule_id} {line.name}", line.source.verbatim)}),
+        "name": line.name,
+        "status": "" if line.status == "active" else _STATUSES.get(line.status, line.status),
+        "risk": line.risk_level,
+        "priority": "highest" if line.priority == "highest" else "",
+        "task_types": list(line.task_types),
+        "stages": ["draft" if stage == "write" else stage for stage in line.stages],
+        **check,
+    }
+    return Candidate({key: value for key, value in entry.items() if value}, line.name, where, True, note)
+
+
+def _in_rulebook(source: _Source, folders: tuple[Path, Path]) -> dict[str, str]:
+    """The `source` and `item` that lead to the quoted words in the user's Markdown, if they are there."""
+    path = next((folder / source.file for folder in folders if (folder / source.file).is_file()), None)
+    if not path:
+        return {}
+    book, quoted = Rulebook(read_text(path)), fold(source.verbatim)
+    for anchor in filter(None, (source.anchor.lstrip("# "), source.section.lstrip("# "))):
+        try:
+            section = book.section(anchor)
+        except InputError:
+            continue
+        place = {"source": f"{relative(path, folders[1])}#{section.slug}"}
+        for item in book.items_between(section.body, section.end) if quoted else ():
+            opening = item.text.partition("\n")[0]
+            holds = item.kind != "paragraph" and quoted in fold(book.source[item.start : item.end])
+            if holds and book.items_opening(section, opening) == [item]:
+                return place | {"item": opening}
+        if quoted in fold(book.source[section.start : section.end]):
+            return place
+    return {}
+
+
+def _check(line: _Line) -> tuple[dict[str, Any], str]:
+    """The format does not say whether a pattern is wanted or banned, so a guess is reported."""
+    method, pattern = line.verification.method, "|".join(line.verification.pattern)
+    if not pattern or re.search(r"llm|model|judge|manual|human|review|semantic", method):
+        return {}, ""
+    banned = re.search(r"forbid|absen|black|deny|neg|not|ban", method)
+    wanted = re.search(r"requir|presen|must", method)
+    forbid = banned or (not wanted and is_prohibition(f"{line.name}. {line.source.verbatim}"))
+    unit = re.search(r"paragraph|sentence", line.verification.scope)
+    check = (
+        {"forbid_pattern": pattern}
+        if forbid
+        else {"require_pattern": pattern} | ({"in": unit[0]} if unit else {})
+    )
+    guess = f"its pattern was read as {'forbidden' if forbid else 'required'}: confirm that"
+    return {"check": [check]}, "" if banned or wanted else guess

@@ -1,0 +1,239 @@
+"""Finding the rules in a Markdown rulebook as its authors wrote it."""
+
+import re
+from collections import defaultdict
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+from rule_pool.documents import fold, parse
+from rule_pool.documents.folding import HAN
+from rule_pool.documents.offsets import Lines
+from rule_pool.documents.sentences import count_words
+from rule_pool.errors import InputError
+from rule_pool.files import read_text
+from rule_pool.rules.importing import wording
+from rule_pool.rules.importing.found import Candidate, Found, Skipped, relative, stable_id
+from rule_pool.rules.importing.mining import mine
+from rule_pool.rules.rulebook import RULE_ID, Heading, Item, Rulebook
+from rule_pool.rules.yaml_lines import read_yaml
+
+_RISK = re.compile(r"(?:risk(?: level)?|风险(?:级别|等级)?)[*_]*[:：][*_ ]*(L[123])\b", re.IGNORECASE)
+_RISK_IN_NAME = re.compile(r"[\[(（【](L[123])[\])）】]")
+_ONLY_LINKS = re.compile(r"(?:\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])?|<?https?://\S+|\band\b|[\W\d])*+")
+_OPENING_WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
+
+
+def read_markdown(path: Path, root: Path) -> Found:
+    found = Found(relative(path, root), Lines(read_text(path)).text)
+    if "#" in found.rulebook:
+        raise InputError(
+            "A rulebook's path cannot hold #, which marks a heading.", where=path, hint="Rename it."
+        )
+    _Reader(path, found).read()
+    return found
+
+
+class _Reader:
+    def __init__(self, path: Path, found: Found) -> None:
+        self.path, self.found, self.book = path, found, Rulebook(found.text)
+        self.defaults = _defaults(self.book.front_matter)
+        self.children: dict[int, list[Heading]] = defaultdict(list)
+        for section in self.book.sections:
+            self.children[id(section.parent)].append(section)
+
+    def read(self, section: Heading | None = None) -> None:
+        section = section or self.book.whole
+        children = self.children[id(section)]
+        parts = self._parts(section)
+        rules = [part for part in parts if self._is_rule(part, parts)]
+        if section.level and (reason := self._no_rules(section)):
+            self._skip(section.start, section.title, reason)
+        elif self._is_one_rule(section, rules):
+            self._take(section)
+        elif rules or children:
+            for taken, run in groupby(parts, key=lambda part: part in rules or self._is_instruction(part)):
+                if taken:
+                    for part in run:
+                        self._take(section, part)
+                elif left := [part for part in run if part.kind != "row"]:
+                    more = f" The same goes for the next {len(left) - 1}." * (len(left) > 1)
+                    self._skip(left[0].start, left[0].text, f"it gives no instruction about the text.{more}")
+            self._take_term_tables(section, [part for part in parts if part not in rules])
+            for child in children:
+                self.read(child)
+        elif self._prescribes(section, parts):
+            self._take(section)
+        else:
+            self._skip(
+                section.start, section.title, "it explains or points to tools, and prescribes nothing."
+            )
+
+    def _parts(self, section: Heading) -> list[Item]:
+        """The outermost items and paragraphs of a section's own text."""
+        parts: list[Item] = []
+        for item in self.book.items_between(section.body, section.own_end):
+            if not item.depth and (not parts or item.start >= parts[-1].end):
+                parts.append(item)
+        return parts
+
+    def _no_rules(self, section: Heading) -> str:
+        if any(_own_id(item.text) for item in self.book.items_between(section.body, section.end)):
+            return ""
+        if wording.is_summary(section.title) and section.end - section.start < len(self.book.source) / 2:
+            return "it sums up the rules given elsewhere."
+        if (
+            wording.holds_no_rules(section.title)
+            and section.end - section.start < len(self.book.source) * 0.9
+        ):
+            parts = self._parts(section)
+            if not any(wording.is_obligation(part.text) and not self._about_tools(part) for part in parts):
+                return "it holds references, tools or background."
+        return ""
+
+    def _is_one_rule(self, section: Heading, rules: list[Item]) -> bool:
+        """A heading with an id or an instruction is the rule, and what stands under it explains it."""
+        inner = [each for each in self.book.sections if section.body <= each.start < section.end]
+        if any(_own_id(each.title) for each in inner) or any(_own_id(rule.text) for rule in rules):
+            return False
+        if _own_id(section.title):
+            return True
+        explaining = all(wording.explains(each.title) for each in inner)
+        instructs = wording.is_directive(section.title) or (inner and section.level)
+        return (
+            bool(instructs)
+            and explaining
+            and len(rules) < 2
+            and bool(inner or self._parts(section) or section.level)
+        )
+
+    def _is_rule(self, part: Item, siblings: list[Item]) -> bool:
+        """A list of instructions is a list of rules, and then so is each sentence-like item among them."""
+        if part.kind == "clause" or (part.kind != "paragraph" and _own_id(part.text)):
+            return True
+        if part.kind == "row":
+            return (
+                bool({"rule", "规则"} & set(map(fold, part.header)))
+                and wording.contrast(part.header)[0] is None
+            )
+        if part.kind != "item" or not self._could_be_rule(part):
+            return False
+        before = [each for each in siblings if each.kind == "paragraph" and each.start < part.start]
+        if before and wording.LABEL.fullmatch(before[-1].text):
+            return False
+        items = [each for each in siblings if each.kind == "item" and self._could_be_rule(each)]
+        directives = [each for each in items if wording.is_directive(each.text)]
+        return part in directives or (len(directives) * 2 >= len(items) and count_words(part.text) > 3)
+
+    def _could_be_rule(self, item: Item) -> bool:
+        lead = self._lead(item)
+        return not (self._about_tools(item) or _ONLY_LINKS.fullmatch(lead) or wording.LABEL.match(lead))
+
+    def _about_tools(self, part: Item) -> bool:
+        return wording.is_tooling(
+            re.sub(r"^(?:[-*+]|\d+[.)]) +", "", ". ".join(self._lead(part).split(". ")[:2]))
+        )
+
+    def _lead(self, part: Item) -> str:
+        """Its Markdown, up to any list or block inside it."""
+        text = self.book.source[part.start : part.end].strip()
+        return " ".join(re.split(r"\n\s*(?:\n|[-*+] |\d+[.)] )", text, maxsplit=1)[0].split())
+
+    def _is_instruction(self, part: Item) -> bool:
+        """A paragraph that is a rule by itself, and no introduction to the rules after it."""
+        introduces = (
+            part.text.endswith((":", "：")) or wording.is_pointer(part.text) or wording.LABEL.match(part.text)
+        )
+        return (
+            part.kind == "paragraph"
+            and wording.is_directive(part.text)
+            and not introduces
+            and not self._about_tools(part)
+        )
+
+    def _prescribes(self, section: Heading, parts: list[Item]) -> bool:
+        """A section of prose counts as a rule unless it shows itself to be something else."""
+        prose = [part for part in parts if part.kind != "item" or self._could_be_rule(part)]
+        directives = [part for part in prose if wording.is_directive(part.text)]
+        if any(not self._about_tools(part) for part in directives) or self._mine(section.body, section.end):
+            return not (prose and self._about_tools(prose[0]))
+        return bool(prose) and not any(
+            self._about_tools(part) or wording.is_pointer(part.text) for part in parts
+        )
+
+    def _take_term_tables(self, section: Heading, others: list[Item]) -> None:
+        """A do/don't table beside other rules has no heading of its own, so each row is a rule."""
+        rows = [part for part in others if part.kind == "row"]
+        taken = [row for row in rows if self._mine(row.start, row.end)]
+        for row in taken:
+            self._take(section, row)
+        if len(taken) < len(rows):
+            self._skip(rows[0].start, " | ".join(rows[0].header), "this table has no do and don't columns.")
+
+    def _mine(self, start: int, end: int) -> dict[str, Any]:
+        markdown = self.book.source[start:end]
+        prose = "\n".join(block.prose for block in parse(markdown).blocks if block.kind != "cell")
+        rows = [item for item in self.book.items_between(start, end) if item.kind == "row"]
+        return mine(markdown, prose, rows, self.book.source)
+
+    def _take(self, section: Heading, item: Item | None = None) -> None:
+        opening = self._opening(section, item) if item else ""
+        if item and not opening:
+            self._skip(item.start, item.text, "another item of the section opens with the same words.")
+            return
+        name, text = self.book.rule(section.slug, opening)
+        start, end = (item.start, item.end) if item else (section.body, section.end)
+        mined = self._mine(start, end)
+        if item and item.kind != "row" and "check" in mined:
+            mined["judge"] = True  # the table inside an instruction only illustrates it
+        own_id = _own_id(item.text if item else section.title)
+        head = item.text.partition("\n")[0] if item else section.title
+        risk = _RISK.search(text) or (_RISK_IN_NAME.search(head) if own_id or not item else None)
+        entry = {
+            "id": own_id or stable_id(self.path, opening or name),
+            "source": f"{self.found.rulebook}#{section.slug}".removesuffix("#"),
+            **({"item": opening} if item else {}),
+            **self.defaults,
+            **({"risk": risk[1].upper()} if risk else {}),
+            **mined,
+        }
+        self.found.candidates.append(Candidate(entry, name, self._where(start), bool(own_id)))
+
+    def _opening(self, section: Heading, item: Item) -> str:
+        """Enough opening words to tell it from its neighbours, and to know it again after a rewording."""
+        text = " ".join(item.text.split())
+        ends = [word.end() for word in _OPENING_WORD.finditer(text)]
+        first_line = len(item.text.partition("\n")[0])
+        least = min(ends[:6][-1], first_line) if ends else 0
+        for opening in filter(None, (_own_id(text), *(text[:end] for end in ends if end >= least))):
+            if self.book.items_opening(section, opening) == [item]:
+                return opening
+        return ""
+
+    def _skip(self, offset: int, what: str, reason: str) -> None:
+        what = " ".join(what.split())
+        self.found.skipped.append(
+            Skipped(self._where(offset), f'"{what[:50]}{"…" * (len(what) > 50)}"', reason)
+        )
+
+    def _where(self, offset: int) -> str:
+        line = self.book.source.count("\n", 0, offset) + 1
+        return f"{self.path}:{line}"
+
+
+def _own_id(text: str) -> str:
+    """An id such as EVI-01 that opens the text, or closes its first line in brackets."""
+    line = text.partition("\n")[0]
+    opening = RULE_ID.match(re.sub(r"^(?:[\W\d]|rule |规则)*", "", line, flags=re.IGNORECASE))
+    closing = re.search(rf"[\[(（【]({RULE_ID.pattern})[\])）】]$", line)
+    return opening[0] if opening else closing[1] if closing else ""
+
+
+def _defaults(front_matter: str) -> dict[str, Any]:
+    """What the front matter says of every rule in the file."""
+    try:
+        top = read_yaml("\n".join(front_matter.strip().splitlines()[1:-1]), "")
+    except InputError:
+        return {}  # it is the site generator's, in whatever dialect that reads
+    pairs = {key: top.pair(key) for key in ("risk", "task_types", "domain")}
+    return {key: pair[1].value for key, pair in pairs.items() if pair}

@@ -1,0 +1,128 @@
+"""The wording by which rulebooks, in English and Chinese, mark rules, examples and what is neither."""
+
+import re
+
+from rule_pool.documents import fold
+
+_VERBS = (
+    "add|address|aim|always|apply|ask|attribute|avoid|back|be|begin|break|call|capitali[sz]e|check|choose"
+    "|cite|cut|define|describe|disclose|do|don't|end|ensure|explain|express|flag|follow|format|give|grade"
+    "|hyphenate|identify|include|introduce|keep|label|lead|leave|limit|link|make|mark|mention|name|never|no"
+    "|omit|place|prefer|present|provide|put|quote|refer|remove|replace|report|round|say|separate|show|spell"
+    "|split|start|state|stick|supply|support|tell|treat|try|use|verify|write|every|each|all|only"
+)
+_OPENING = re.compile(
+    rf"(?:^|^(?:if|when|for|in|before|after|unless)\b[^.]*?, |: )(?:please )?(?:{_VERBS}) \S"
+)
+_MODAL = re.compile(
+    r"\b(?:must|should|shall|never|always|do not|don't|may not|required|forbidden|prohibited|not allowed)\b"
+    r"|必须|应该|应当|(?:^|,)应|不应|不得|禁止|严禁|禁用|不要|不准|不能|不使?用|避免|尽量|务必|一律|统一|须|需要?|建议|^(?:请|使用|用|每|所有)"
+)
+_PROHIBITION = re.compile(
+    r"\b(?:no|not|never|don't|avoid|forbid\w*|prohibit\w*|ban\w*)\b|禁|不得|不要|不使?用|不准|避免|^无"
+)
+_NO_RULES = re.compile(
+    r"(?:references?|bibliography|further reading|see also|resources|(?:useful|related|external) \w+"
+    r"|attribution|acknowledge?ments?|credits|licen[sc]e|(?:table of )?contents|change ?log"
+    r"|(?:revision|version) history|about(?: this \w+)?|(?:project )?overview|background"
+    r"|(?:\w+ )?(?:tools?|tooling|commands|setup)(?: list| we use)?"
+    r"|installation|getting started|tech stack|(?:project|repository|repo) (?:structure|layout)|maintainers"
+    r"|参考(?:文献|资料|链接)?|延伸阅读|相关(?:链接|文档)|致谢|目录|许可证?|(?:更新|修订|变更)(?:日志|记录|历史)|背景|概述|简介"
+    r"|.{0,4}(?:工具|命令)(?:列表|清单)?)"
+)
+_EXPLAINS = re.compile(
+    r"(?:what|why) .*\?|why|examples?|rationale|exceptions?|notes?|details|示例|例子|理由|原因|例外|说明"
+)
+_SUMMARY = re.compile(r"cheat ?sheet|quick reference|tl;dr|速查")
+_TOOLING = re.compile(
+    r"`\[?(?:npm|npx|pnpm|yarn|make|git|pip|uv|cargo|go|docker|pytest|ruff|python)\b"
+    r"|(?<![\w.])\.[a-z]{3,}[\w-]*[/.]\w*"
+    r"|\w\.(?:txt|ya?ml|json|toml)\b|`\w+:ignore|^(?:run|install|commit) ",
+    re.IGNORECASE,
+)
+_POINTER = re.compile(
+    r"\b(?:you can|see|we use|th(?:is|ese) (?:\w+ )?(?:guide|guidelines|document|page|rules))\b|参见|详见|本(?:文档|指南|手册)"
+)
+
+_BAD = r"bad|wrong|incorrect|poor|not recommended|before|错误|错|反例|反面|不推荐|不好|差"
+_GOOD = r"good|right|correct|better|recommended|preferred|after|正确|对|正例|正面|推荐|好"
+LABEL = re.compile(
+    rf"""(?P<margin>[ \t>]*(?:(?:[-*+]|\d+\.)[ ]+|(?P<heading>\#+)[ ])?)[*_]*
+    (?:(?:(?P<cross>[❌✗✘👎🚫])|[✅✓✔👍])\ufe0f?[ *_]*(?:[\w' ]{{1,14}}[*_]*[:：])?
+      |(?:(?P<bad>{_BAD})|{_GOOD})(?:[ ]examples?|示例|写法|例子)?[*_]*[ ]?(?:[:：]|$)
+      |(?:(?P<avoid>don['’]t|avoid|not)|do|use|write)[*_]*:(?=[*_]*[ ]["“]))
+    (?:[*_]+(?=\s|$)|(?<=[:：])\*\*)?[ ]*(?P<rest>.*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""A line that gives or announces an example. Groups `cross`, `bad` and `avoid` mark a bad one."""
+
+_BAD_COLUMN = re.compile(
+    rf"(?:{_BAD}|don'?t|do not|avoid|not|never|instead of"
+    r"|rather than|old|from|banned|forbidden|deprecated)\b|no$"
+    r"|.* to avoid|❌|错误|不|避免|禁|旧|原|反例|别|勿"
+)
+_GOOD_COLUMN = re.compile(
+    rf"(?:{_GOOD}|do|use|say|write|try|prefer|new|to|yes|instead"
+    r"|alternatives?|replace(?:ment| with)|suggest\w*)\b"
+    r"|✅|正确|推荐|建议|改|替|应|请|规范|标准|新|正例|使?用$"
+)
+_LIST_HEADER = re.compile(
+    r"(?:(?:banned|forbidden|bad) )?(?:term|word|phrase)s?(?: to avoid)?|avoid|banned|forbid(?:den)?"
+    r"|.{0,3}(?:词语?|术语)|禁用|避免"
+)
+_TERM_COLUMN = re.compile(r"\b(?:terms?|words?|phrases?|jargon|variants?)\b|词|术语")
+
+
+def is_directive(text: str) -> bool:
+    """Whether some sentence of it tells a writer what to do."""
+    sentences = re.split(r"\. |。", fold(text))
+    return any(_OPENING.search(sentence) or _MODAL.search(sentence) for sentence in sentences)
+
+
+def is_obligation(text: str) -> bool:
+    """Whether it is a rule beyond doubt, even under a heading such as "References"."""
+    return bool(re.search(r"\b(?:must|never|always)\b|^cite |必须|不得|禁止|严禁", fold(text)))
+
+
+def explains(title: str) -> bool:
+    """Whether a subsection explains the rule above it, as "Why?" and "Examples" do."""
+    return bool(_EXPLAINS.fullmatch(fold(title)) or LABEL.fullmatch(title))
+
+
+def is_prohibition(text: str) -> bool:
+    return bool(_PROHIBITION.search(fold(text)))
+
+
+def holds_no_rules(title: str) -> bool:
+    return bool(_NO_RULES.fullmatch(re.sub(r"^[\W\d]+|^[一二三四五六七八九十]+、|\W+$", "", fold(title))))
+
+
+def is_summary(title: str) -> bool:
+    return bool(_SUMMARY.search(fold(title)))
+
+
+def is_tooling(markdown: str) -> bool:
+    return bool(_TOOLING.search(markdown))
+
+
+def is_pointer(text: str) -> bool:
+    """Whether it describes or refers, where a rule would prescribe."""
+    return bool(_POINTER.search(fold(text)))
+
+
+def names_terms(cell: str) -> bool:
+    """Whether the first cell of a one-column list is its header."""
+    return bool(_LIST_HEADER.fullmatch(fold(cell)))
+
+
+def contrast(header: list[str]) -> tuple[int | None, int | None]:
+    """Which column of a table holds what to avoid, and which what to write."""
+    names = [fold(name).replace("_", " ") for name in header]
+    bad = next((at for at, name in enumerate(names) if _BAD_COLUMN.match(name)), None)
+    good = next((at for at, name in enumerate(names) if at != bad and _GOOD_COLUMN.match(name)), None)
+    term = next(
+        (at for at, name in enumerate(names) if at not in (bad, good) and _TERM_COLUMN.search(name)), None
+    )
+    if bad is None and good is not None:
+        return term, good
+    return bad, term if good is None and bad is not None else good

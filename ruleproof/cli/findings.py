@@ -1,0 +1,124 @@
+"""How `check` shows its findings to a person."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import typer
+
+from rule_pool.documents import Document, parse
+from rule_pool.records import Evidence, Row
+from rule_pool.rules.rule import Rule
+from ruleproof.cli.common import plain
+
+_COLOURS = {"L1": "cyan", "L2": "yellow", "L3": "red"}
+_CONTEXT = 36
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One file's rows, or why it could not be read."""
+
+    path: str
+    rows: tuple[Row, ...] = ()
+    excerpts: Mapping[Evidence, tuple[str, str, str]] = field(default_factory=dict)
+    """Each quote between the words around it. Keeping these lets a folder's documents go."""
+    fixed: bool = False
+    error: str = ""
+
+    @classmethod
+    def of(cls, path: Path, document: Document, rows: tuple[Row, ...], fixed: bool) -> Self:
+        quoted = (evidence for row in rows for evidence in row.evidence if evidence.quote)
+        return cls(str(path), rows, {evidence: _excerpt(document, evidence) for evidence in quoted}, fixed)
+
+    def as_json(self) -> dict[str, object]:
+        shown = {"path": self.path, "rules": [row.model_dump(mode="json") for row in self.rows]}
+        return {**shown, "error": self.error} if self.error else {**shown}
+
+
+def print_findings(results: Sequence[Checked], rules: Mapping[str, Rule]) -> None:
+    lines = [line for result in results for line in _file_lines(result)]
+    violated = {row.rule_id: row for result in results for row in result.rows if row.status == "violated"}
+    for row in violated.values():
+        words = " ".join(block.text for block in parse(rules[row.rule_id].text).blocks[:1])
+        said = "" if words.rstrip(".。") in row.name else f": {_clipped(words, 240)}"
+        name = "" if said and words.startswith(row.name.rstrip("…")) else f" {row.name}"
+        lines.append(typer.style(row.rule_id, bold=True) + plain(name + said))
+        lines += (plain(f"    Warning: {warning}.") for warning in row.warnings)
+    typer.echo("\n".join([*lines, *[""] * bool(violated), _summary(results, rules)]))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _file_lines(result: Checked) -> list[str]:
+    path = plain(result.path)
+    findings = [
+        (evidence, row)
+        for row in result.rows
+        if row.status == "violated"
+        for evidence in row.evidence or [Evidence()]
+    ]
+    lines = [f"{path}: fixed"] if result.fixed else []
+    for evidence, row in sorted(findings, key=lambda finding: (finding[0].line, finding[0].column)):
+        label = typer.style(f"{row.risk} {row.rule_id}", fg=_COLOURS[row.risk])
+        lines.append(
+            f"{path}:{evidence.line}:{evidence.column}: {label} {_one_line(evidence.note or row.note)}"
+        )
+        if excerpt := result.excerpts.get(evidence):
+            before, quote, after = map(plain, excerpt)
+            lines.append(f"    {before}{typer.style(quote, bold=True, underline=True)}{after}")
+    for row in result.rows:
+        noted = row.status == "violated" and row.observer == "detector" and row.note
+        if noted or row.conflict or (row.observer and row.status in ("waived", "unknown")):
+            lines.append(f"{path}: {row.risk} {row.rule_id} {row.status}: {_one_line(row.note)}")
+    return [*lines, ""] if lines else []
+
+
+def _summary(results: Sequence[Checked], rules: Mapping[str, Rule]) -> str:
+    rows = [row for result in results for row in result.rows]
+    findings = [each for row in rows if row.status == "violated" for each in row.evidence or [Evidence()]]
+    unknown = {row.rule_id for row in rows if row.status == "unknown"}
+    untried = {row.rule_id for row in rows if row.status == "unknown" and not row.observer}
+    masked = {row.rule_id for row in rows if row.status == "not_applicable" and not row.observer}
+    checked = {row.rule_id for row in rows} - unknown - masked
+    read = [result for result in results if not result.error]
+    parts = [f"{count(len(findings), 'finding')} in {count(len(read), 'file')}."]
+    if len(read) < len(results):
+        parts.append(f"{count(len(results) - len(read), 'file')} could not be read.")
+    parts.append(f"{count(len(checked), 'rule')} checked, {count(len(unknown), 'rule')} not checked.")
+    if masked:
+        parts.append(f"{count(len(masked), 'rule')} masked.")
+    if untried:
+        partly = sum(bool(rules[id].check) for id in untried)
+        parts.append(
+            f"Add --review to judge {len(untried)}" + f" (detectors ran for {partly})" * bool(partly) + "."
+        )
+    if read and not rows:
+        parts.append("No active rule applies: see `ruleproof rules list`.")
+    if fixable := sum(each.fix is not None for each in findings):
+        left = any(result.fixed or result.path.lower().endswith(".docx") for result in results)
+        parts.append("" if left else f"--fix can mend up to {fixable:,}.")
+    return " ".join(parts).strip()
+
+
+def _excerpt(document: Document, evidence: Evidence) -> tuple[str, str, str]:
+    start, end = document.span(evidence)
+    before = document.source[start - min(evidence.column - 1, _CONTEXT) : start].lstrip()
+    after = document.source[end : end + _CONTEXT + 1].replace("\r", "\n").partition("\n")[0]
+    return (
+        "…" * (evidence.column - 1 > _CONTEXT) + before,
+        _clipped(evidence.quote, 120),
+        after[:_CONTEXT].rstrip() + "…" * (len(after) > _CONTEXT),
+    )
+
+
+def _one_line(text: str) -> str:
+    return plain(" ".join(text.split()))
+
+
+def _clipped(text: str, most: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= most else f"{text[: most - 1]}…"
