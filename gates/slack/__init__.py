@@ -1,0 +1,5 @@
+"""Asking people in Slack: `outbox` sends what is owed, and `listener` records their answers."""
+
+from gates.slack.diagnosis import diagnose
+
+__all__ = ["diagnose"]

@@ -1,0 +1,95 @@
+"""Block Kit pieces. Text that is not ours goes through `inert`, to stay text and within Slack's limits."""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+Block = dict[str, Any]
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_MARK = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")
+_LINES_ROOM = 2400
+_LINE_ROOM = 600
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    """What a notification shows."""
+    blocks: list[Block]
+
+
+def length(text: str) -> int:
+    """Counted the strictest way that Slack might: an emoji is two."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def inert(text: str, limit: int = _LINE_ROOM, *, marks: bool = True) -> str:
+    """No mention, link or formatting survives. `marks` is for text that Slack reads as mrkdwn."""
+    safe = html.escape(_CONTROL.sub("\ufffd", text[: limit + 1].replace("\r", "")), quote=False)
+    if marks:  # mrkdwn has no escape, but a mark between soft hyphens starts and ends nothing
+        safe = _MARK.sub("\u00ad\\g<0>\u00ad", safe)
+    if len(text) <= limit and length(safe) <= limit:
+        return safe
+    kept = safe.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", errors="ignore")
+    return re.sub(r"&\w*$", "", kept) + "…"
+
+
+def listed(lines: Sequence[str], room: int = _LINES_ROOM) -> str:
+    """As many lines as fit, and a count of the rest."""
+    shown: list[str] = []
+    for line in map(inert, lines):
+        if (room := room - length(line) - 1) < 0:
+            break
+        shown.append(line)
+    if rest := len(lines) - len(shown):
+        shown.append(f"_Lines left out: {rest}._")
+    return "\n".join(shown)
+
+
+def member_id(identity: str) -> str:
+    return match[1] if (match := re.fullmatch(r"slack:([UW][A-Z0-9]+)", identity)) else ""
+
+
+def person(identity: str) -> str:
+    return f"<@{member}>" if (member := member_id(identity)) else inert(identity)
+
+
+def moment(when: datetime) -> str:
+    return f"{when:%Y-%m-%d %H:%M} UTC"
+
+
+def plain(text: str, limit: int = 75) -> Block:
+    return {"type": "plain_text", "text": inert(" ".join(text.split()), limit, marks=False), "emoji": False}
+
+
+def mrkdwn(safe: str) -> Block:
+    return {"type": "mrkdwn", "text": safe, "verbatim": True}
+
+
+def header(text: str) -> Block:
+    return {"type": "header", "text": plain(text, 150)}
+
+
+def section(safe: str, fields: Sequence[str] = ()) -> Block:
+    """Fields stand in two columns."""
+    block = {"type": "section", "text": mrkdwn(safe)}
+    return block | {"fields": [mrkdwn(field) for field in fields]} if fields else block
+
+
+def context(*safe: str) -> Block:
+    return {"type": "context", "elements": [mrkdwn(text) for text in safe if text]}
+
+
+def run_link(url: str) -> str:
+    return url and f"<{html.escape(url, quote=False)}|Open the run>"
+
+
+def note(title: str, lines: Sequence[str], url: str = "") -> Message:
+    blocks = [header(title)]
+    if (body := listed(lines)).strip():
+        blocks.append(section(body))
+    return Message(inert(title), blocks + [context(run_link(url))] * bool(url))

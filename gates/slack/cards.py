@@ -1,0 +1,148 @@
+"""A request as a Slack message: open with its buttons, and closed with its outcome."""
+
+import json
+from collections import Counter
+from datetime import datetime
+from itertools import zip_longest
+
+from gates.slack.blocks import (
+    Block,
+    Message,
+    context,
+    header,
+    inert,
+    length,
+    listed,
+    moment,
+    person,
+    plain,
+    run_link,
+    section,
+)
+from gates.slack.briefing import Point, as_text, briefing, dismissible_rows
+from rule_pool.ledger.events.jobs import Answer, Answered, Lapsed
+from rule_pool.ledger.job import Job
+from rule_pool.ledger.store import Logged
+from rule_pool.records import Request
+
+LABELS: dict[str, dict[Answer, str]] = {
+    "gate": {
+        "approve": "Approve",
+        "revise": "Request changes",
+        "reject": "Reject",
+        "dismiss": "Dismiss a finding",
+    },
+    "delivery": {"approve": "It went out", "revise": "It did not go out", "reject": "Give up"},
+}
+_OUTCOMES: dict[Answer, str] = {
+    "approve": "Approved",
+    "revise": "Changes requested",
+    "reject": "Rejected",
+    "dismiss": "Finding dismissed",
+}
+_STYLES = {"approve": {"style": "primary"}, "reject": {"style": "danger"}}
+
+# Slack allows 50 blocks, and has been seen to refuse a message near 13,200 characters.
+_MOST_POINTS = 30
+_POINTS_ROOM = 10_000
+_MOST_PAIRS = 3
+_SIDE_ROOM = 450
+_DETAILS = "details.txt"
+
+
+def open_card(job: Job, request: Request, expires: datetime, url: str) -> Message:
+    points, left_out = _fit(briefing(job, request))
+    counts = ", ".join(f"{topic} ({count})" for topic, count in left_out.items())
+    answers = [a for a in LABELS[request.kind] if a != "dismiss" or dismissible_rows(job)]
+    blocks = [
+        header(title := _title(job, request)),
+        context(_facts(request), f"Expires {moment(expires)}", run_link(url)),
+        *points,
+        section(f"*The text*\n{inert(job.text.strip(), 500)}"),
+        context(
+            counts and f"Left out of this card: {counts}.",
+            f"The full text is in the thread, and whatever is cut short here is in {_DETAILS}.",
+        ),
+        {"type": "actions", "elements": [_button(request, answer) for answer in answers]},
+    ]
+    return Message(inert(title), blocks)
+
+
+def attachments(job: Job, request: Request) -> dict[str, str]:
+    """Files by name. As .txt, Slack shows them as they are and renders nothing."""
+    return {f"{job.order.name}.md.txt": job.text, _DETAILS: as_text(briefing(job, request))}
+
+
+def closed_card(
+    job: Job, request: Request, closed: Logged[Answered] | Logged[Lapsed] | None, url: str
+) -> Message:
+    if closed is None:  # the publication was read back before anyone said whether it went out
+        outcome, details = "Published", ""
+    elif isinstance(event := closed.event, Answered):
+        outcome = (LABELS["delivery"] if request.kind == "delivery" else _OUTCOMES)[event.answer]
+        details = f", by {person(event.by)} at {moment(closed.ts)}\n{inert(event.reason)}"
+    else:
+        outcome, details = event.cause.capitalize(), f" at {moment(closed.ts)}\n{inert(event.why)}"
+    blocks = [
+        header(title := f"{outcome}: {job.order.name}"),
+        context(_facts(request), run_link(url)),
+        section(f"*{outcome}*{details}".strip()),
+        section(f"*Why it held*\n{listed(request.reasons)}"),
+    ]
+    return Message(inert(title), blocks)
+
+
+def reminder(job: Job, request: Request, approvers: tuple[str, ...], expires: datetime) -> Message:
+    text = f"Reminder: {inert(job.order.name)} still waits for an answer, until {moment(expires)}."
+    people = " ".join(person(who) for who in approvers[:50] if who.startswith("slack:"))
+    return Message(text, [section(f"{text} {people}".strip()), context(_facts(request))])
+
+
+def _title(job: Job, request: Request) -> str:
+    if request.kind == "delivery":
+        return f"Did {job.order.name} go out?"
+    return f"Publish {job.order.name}?" if request.stage == "publish" else f"Held: {job.order.name}"
+
+
+def _facts(request: Request) -> str:
+    return f"Request {request.id} · {request.tier} at {request.stage}"
+
+
+def _button(request: Request, answer: Answer) -> Block:
+    label = plain(LABELS[request.kind][answer])
+    return {"type": "button", "action_id": answer, "value": request.id, "text": label} | _STYLES.get(
+        answer, {}
+    )
+
+
+def _fit(topics: dict[str, list[Point]]) -> tuple[list[Block], Counter[str]]:
+    """Topics take turns, so that 200 findings cannot crowd out the one waiver."""
+    kept: dict[str, list[Block]] = {topic: [] for topic in topics}
+    left_out: Counter[str] = Counter()
+    room, places = _POINTS_ROOM, _MOST_POINTS
+    for turn in zip_longest(*topics.values()):
+        for topic, point in zip(topics, turn, strict=True):
+            if point is None:
+                continue
+            block = _block(point, 2400 if topic == "reasons" else 1000)
+            size = length(json.dumps(block, ensure_ascii=False))
+            if left_out[topic] or not places or size > room:
+                left_out[topic] += 1
+            else:
+                kept[topic].append(block)
+                room, places = room - size, places - 1
+    return [block for blocks in kept.values() for block in blocks], left_out
+
+
+def _block(point: Point, room: int) -> Block:
+    lines = [f"*{inert(' '.join(point.title.split()), 200)}*", listed(point.lines, room)]
+    if (more := len(point.pairs) - _MOST_PAIRS) > 0:
+        lines.append(f"_Quotes left out: {more}._")
+    pairs = point.pairs[:_MOST_PAIRS]
+    two_sided = any(text for _, (_, text) in pairs)
+    fields = [
+        f"*{inert(label, 100)}*\n{inert(text, _SIDE_ROOM) or '—'}"
+        for pair in pairs
+        for label, text in (pair if two_sided else pair[:1])
+    ]
+    return section("\n".join(filter(None, lines)), fields)

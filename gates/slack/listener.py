@@ -1,0 +1,119 @@
+"""Turning clicks and dialogs into answers."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from threading import Event, Lock, Thread, Timer
+from typing import Any, get_args
+
+from gates.approvals import Ruling, answer, may_answer, red_lines
+from gates.requests import find_request
+from gates.slack.api import SlackError, calling, log
+from gates.slack.blocks import inert
+from gates.slack.briefing import dismissible_rows
+from gates.slack.dialogs import REASON, dialog, origin, ruling_in
+from rule_pool.errors import RuleproofError
+from rule_pool.ledger.events.jobs import Answer
+from rule_pool.ledger.job import Job, load_job
+from rule_pool.records import Request
+from rule_pool.settings.approval import Slack
+from rule_pool.workspace import Workspace
+
+Payload = dict[str, Any]
+
+_ACK_WITHIN = 0.6
+
+
+@contextmanager
+def listening(workspace: Workspace, wake: Callable[[str], object]) -> Iterator[None]:
+    """Take answers in the background. `wake` gets the job's id once an answer is in the ledger."""
+    settings, stop = workspace.settings.slack, Event()
+
+    def handle(payload: Payload, acknowledge: Callable[[Payload], None]) -> None:
+        try:
+            if not stop.is_set() and (job := _respond(workspace, settings, payload, _Ack(acknowledge))):
+                wake(job.id)
+        except Exception:  # the SDK would swallow it
+            log.exception("An interaction from Slack failed.")
+
+    if settings.channel:
+        from gates.slack.connection import stay_connected
+
+        Thread(target=stay_connected, args=(settings, handle, stop), name="slack", daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()
+
+
+class _Ack:
+    """Sent once: after the answer is recorded if that is quick, and in good time if it is not."""
+
+    def __init__(self, acknowledge: Callable[[Payload], None]) -> None:
+        self._acknowledge, self._once = acknowledge, Lock()
+        self._timer = Timer(_ACK_WITHIN, self.send)
+        self._timer.start()
+
+    def send(self, reply: Payload | None = None) -> bool:
+        from slack_sdk.errors import SlackClientError
+
+        self._timer.cancel()
+        if self._once.acquire(blocking=False):
+            with suppress(SlackClientError):  # a lost connection does not undo the answer
+                self._acknowledge(reply or {})
+                return True
+        return False
+
+
+def _respond(workspace: Workspace, settings: Slack, payload: Payload, ack: _Ack) -> Job | None:
+    """The job, if an answer was accepted. Otherwise the person is asked for more, or told why not."""
+    view = payload["view"] if payload.get("type") == "view_submission" else None
+    action: Payload = next(iter(payload.get("actions", ())), {})
+    if (view["callback_id"] if view else action.get("action_id")) not in get_args(Answer):
+        ack.send()
+        return None
+    request_id, channel = origin(view) if view else (action["value"], payload["channel"]["id"])
+    member = payload["user"]["id"]
+    try:
+        workspace, by = workspace.reloaded(), f"slack:{member}"
+        asked = find_request(workspace.ledger, request_id)
+        request, job = asked.event.request, load_job(workspace.ledger, asked.job)
+        ruling = ruling_in(view, by, job) if view else Ruling(action["action_id"], by)
+        if view or not _needs_dialog(workspace, job, request, ruling):
+            return answer(workspace, request.id, ruling, datetime.now(UTC))
+        ack.send()
+        _open(settings, payload["trigger_id"], dialog(job, request, ruling.answer, channel))
+    except RuleproofError as error:
+        # In the dialog if it is still open, so that what was typed is not lost.
+        reply = {"response_action": "errors", "errors": {REASON: inert(str(error), marks=False)}}
+        if not (ack.send(reply if view else None) and view):
+            _tell(settings, channel, member, str(error))
+    finally:
+        ack.send()
+    return None
+
+
+def _needs_dialog(workspace: Workspace, job: Job, request: Request, ruling: Ruling) -> bool:
+    """Not when no reason could help: that click goes straight to `answer`, to be refused and recorded."""
+    if job.request != request or not may_answer(workspace.settings.approval, ruling.by):
+        return False
+    if ruling.answer == "approve":
+        return request.needs_reason and not (request.kind == "gate" and red_lines(job))
+    return ruling.answer != "dismiss" or bool(dismissible_rows(job))
+
+
+def _open(settings: Slack, trigger: str, view: Payload) -> None:
+    try:
+        with calling(settings) as slack:
+            slack.views_open(trigger_id=trigger, view=view)
+    except SlackError as error:
+        if error.code != "exchanged_trigger_id":  # one click delivered twice: its dialog is open
+            raise SlackError(f"The dialog did not open. {error}", hint="Click again.") from None
+
+
+def _tell(settings: Slack, channel: str, member: str, why: str) -> None:
+    try:
+        with calling(settings) as slack:
+            slack.chat_postEphemeral(channel=channel, user=member, text=inert(why, 2000, marks=False))
+    except SlackError as error:
+        log.warning("%s could not be told: %s %s", member, why, error)

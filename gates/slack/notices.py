@@ -1,0 +1,160 @@
+"""What Slack has been told, and what it is still owed. Both are worked out from the ledger."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import partial
+
+from gates.fatigue import fatigue
+from gates.requests import closed_by, find_request
+from gates.slack import cards
+from gates.slack.blocks import note
+from gates.slack.courier import Courier
+from rule_pool.ledger.events.notices import Drafted, FatigueChanged, Sending, Sent
+from rule_pool.ledger.job import ENDED, Job, load_job
+from rule_pool.ledger.store import Ledger
+from rule_pool.records import Request
+from rule_pool.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Notice:
+    name: str
+    send: Callable[[Courier], None]
+    job: str = ""
+    if_refused: str = ""
+    """What the channel is told instead."""
+
+
+class Told:
+    """What has been sent. Catching up reads only what is new."""
+
+    def __init__(self) -> None:
+        self.sent: set[str] = set()
+        self.cards: dict[str, tuple[str, Sent | None]] = {}
+        """By request, the job and the card that still has its buttons; None if it may or may not be there."""
+        self.drafts: dict[str, Drafted] = {}
+        self.alerts: dict[tuple[str, str], tuple[int, FatigueChanged]] = {}
+        self._seq = 0
+
+    def catch_up(self, ledger: Ledger) -> None:
+        for logged in ledger.read(Sending, Sent, Drafted, FatigueChanged, after=self._seq):
+            self._seq = logged.seq
+            match event := logged.event:
+                case Drafted():
+                    self.drafts[event.notice] = event
+                case FatigueChanged():
+                    self.alerts[event.signal, event.approver] = logged.seq, event
+                case Sending() if event.notice.startswith("card/"):
+                    self.cards[event.notice.removeprefix("card/")] = logged.job, None
+                case Sent():
+                    self.sent.add(event.notice)
+                    self.drafts.pop(event.notice, None)
+                    kind, _, request_id = event.notice.partition("/")
+                    if kind == "card" and event.message:
+                        self.cards[request_id] = logged.job, event
+                    elif kind in ("card", "outcome"):
+                        del self.cards[request_id]
+
+    def card(self, request_id: str) -> Sent | None:
+        return self.cards[request_id][1] if request_id in self.cards else None
+
+
+@dataclass(frozen=True)
+class Owed:
+    workspace: Workspace
+    told: Told
+    jobs: Sequence[Job]
+    now: datetime
+    run_url: Callable[[str], str]
+
+    def __iter__(self) -> Iterator[Notice]:
+        """Lazily, so that a card that has just been sent gets its files in the same pass."""
+        return (notice for notice in self._all() if notice.name not in self.told.sent)
+
+    def _all(self) -> Iterator[Notice]:
+        live = [job for job in self.jobs if job.state not in ENDED]
+        yield from self._outcomes({job.request.id for job in live if job.request})
+        for job in live:
+            if job.request:
+                yield from self._asking(job, job.request)
+            yield from self._troubles(job)
+        for seq, alert in list(self.told.alerts.values()):
+            yield self._note(f"fatigue/{seq}", f"Approval fatigue: {alert.level}", alert.lines)
+        for draft in list(self.told.drafts.values()):
+            yield self._note(draft.notice, draft.title, draft.lines)
+
+    def _outcomes(self, still_open: set[str]) -> Iterator[Notice]:
+        ledger, closing = self.workspace.ledger, sorted(self.told.cards.keys() - still_open)
+        jobs = {job.id: job for job in self.jobs} if closing else {}
+        for request_id in closing:
+            job_id, card = self.told.cards.get(request_id, ("", None))
+            job = jobs.get(job_id)
+            # The jobs may have been read before another process opened this request.
+            if not job or all(asked.event.request.id != request_id for asked in job.requests):
+                continue
+            if not card:
+                yield Notice(f"card/{request_id}", Courier.settle, job.id)
+
+            def send(courier: Courier, job: Job = job, request_id: str = request_id) -> None:
+                if card := self.told.card(request_id):
+                    request, closed = (
+                        find_request(ledger, request_id).event.request,
+                        closed_by(ledger, request_id),
+                    )
+                    courier.replace(card, cards.closed_card(job, request, closed, self.run_url(job.id)))
+
+            yield Notice(f"outcome/{request_id}", send, job.id)
+
+    def _asking(self, job: Job, request: Request) -> Iterator[Notice]:
+        limits, opened = self.workspace.settings.approval, job.requests[-1].ts
+        expires = opened + timedelta(days=limits.expire_after_days)
+        look = f"Read it with: ruleproof show {job.id}"
+
+        def while_open(send: Callable[[Courier, Job], None], courier: Courier) -> None:
+            if (whole := load_job(self.workspace.ledger, job.id)).request == request:
+                send(courier, whole)
+
+        def ask(courier: Courier, whole: Job) -> None:
+            courier.post(cards.open_card(whole, request, expires, self.run_url(job.id)))
+
+        missing = f"Request {request.id} is waiting, and its card could not be posted. {look}"
+        yield Notice(f"card/{request.id}", partial(while_open, ask), job.id, missing)
+        if not (card := self.told.card(request.id)):
+            return
+
+        def attach(courier: Courier, whole: Job) -> None:
+            courier.attach(cards.attachments(whole, request), card)
+
+        def remind(courier: Courier, whole: Job) -> None:
+            courier.post(cards.reminder(whole, request, limits.approvers, expires), under=card)
+
+        missing = f"The text of request {request.id} could not be attached. {look}"
+        yield Notice(f"text/{request.id}", partial(while_open, attach), job.id, missing)
+        if opened + timedelta(days=limits.remind_after_days) <= self.now < expires:
+            yield Notice(f"reminder/{request.id}", partial(while_open, remind), job.id)
+
+    def _troubles(self, job: Job) -> Iterator[Notice]:
+        for domain, gap in job.gaps.items():
+            about = f"Job {job.id} ({job.order.name}) needs {domain}, and no rule or source covers it."
+            lines = [about, f"Wanted: {gap.wanted}", *gap.questions]
+            yield self._note(f"knowledge/{job.id}/{domain}", f"Knowledge request: {domain}", lines, job.id)
+        if job.state == "failed":
+            lines = [job.error, f"To go on from where it stopped: ruleproof resume {job.id}"]
+            yield self._note(f"failed/{job.id}/{job.seq}", f"Failed: {job.order.name}", lines, job.id)
+
+    def _note(self, name: str, title: str, lines: Sequence[str], job: str = "") -> Notice:
+        return Notice(name, lambda courier: courier.post(note(title, lines, job and self.run_url(job))), job)
+
+
+def record_fatigue(workspace: Workspace, told: Told, now: datetime) -> None:
+    """Record each alert that has begun, changed its level or ended."""
+    raised = {(str(alert.signal), alert.approver): alert for alert in fatigue(workspace, now).alerts}
+    for signal, approver in sorted({*raised, *told.alerts}):
+        seq, last = told.alerts.get((signal, approver), (0, None))
+        alert = raised.get((signal, approver))
+        if (level := alert.level if alert else "clear") != (last.level if last else "clear"):
+            over = f"The alert on {signal.replace('_', ' ')}{' for ' * bool(approver)}{approver} is over."
+            lines = (alert.finding, alert.action) if alert else (over,)
+            change = FatigueChanged(signal=signal, approver=approver, level=level, lines=lines)
+            workspace.ledger.append(change, key=f"fatigue/{signal}/{approver}/{seq}", now=now)

@@ -1,0 +1,167 @@
+import sys
+
+import pytest
+
+from gates.slack.listener import listening
+from rule_pool.ledger.events.jobs import Answered, AnswerRefused
+from rule_pool.ledger.job import load_job
+from tests.support.endpoint import scripted
+from tests.support.office import forbid, row, rule
+from tests.support.slack import EDITOR, STRANGER, buttons, until, words
+
+TEXT, HYPE = "A plain text.\n", "A revolutionary text.\n"
+
+
+@pytest.fixture
+def woken(office, slack):
+    """Each job that the listener woke, as the ledger had it at that moment."""
+    jobs = []
+    with listening(office.workspace, lambda job: jobs.append(load_job(office.workspace.ledger, job))):
+        yield jobs
+
+
+@pytest.fixture
+def ask(office, slack, sync):
+    def card_for(draft):
+        job = office.run(draft=draft)
+        sync()
+        return slack.card(job.request.id)
+
+    return card_for
+
+
+def test_a_clean_publish_takes_one_click(office, slack, woken, ask, sync):
+    slack.click(card := ask(TEXT), "approve")
+    (job,) = until(lambda: woken)
+    assert job.approval.by == f"slack:{EDITOR}" and not slack.views
+    assert office.work(job).state == "published"
+    sync()
+    assert f"*Approved*, by <@{EDITOR}>" in words(card)
+
+
+@pytest.mark.parametrize("action", ["approve", "revise", "reject"])
+def test_a_stranger_is_told_why_and_recorded(office, slack, woken, ask, action):
+    slack.click(ask(HYPE), action, STRANGER)
+    assert "is not an approver" in slack.told(STRANGER)
+    assert [refusal.by for refusal in office.events(AnswerRefused)] == [f"slack:{STRANGER}"]
+    assert not woken and not slack.views
+
+
+def test_approvers_are_read_again_for_each_click(office, slack, woken, ask):
+    view = slack.dialog(ask(TEXT), "reject")
+    office.settings(slack.settings().replace(EDITOR, "U0OTHER"), models=False)
+    assert "is not an approver" in (slack.submit(view, reason="No.").errors or slack.told())
+
+
+def test_a_double_click_answers_once(office, slack, woken, ask):
+    slack.click(ask(TEXT), "approve", times=2)
+    assert f"already answered: approve by slack:{EDITOR}" in slack.told()
+    assert len(until(lambda: woken)) == len(office.events(Answered)) == len(office.events(AnswerRefused)) == 1
+
+
+def test_a_card_answered_elsewhere_opens_no_dialog(office, slack, woken, sync):
+    job = office.run(draft=TEXT)
+    sync()
+    office.answer(job)
+    slack.click(slack.card(job.request.id), "reject")
+    assert "already answered: approve by cli:editor" in slack.told() and not slack.views
+
+
+def test_a_card_made_under_other_rules_approves_nothing(office, slack, woken, ask):
+    card = ask(TEXT)
+    office.rules(forbid("PLAIN", "plain"))
+    slack.click(card, "approve")
+    assert "The rules changed" in slack.told() and not office.events(Answered)
+
+
+def test_a_waiver_needs_a_reason(office, slack, woken, ask):
+    view = slack.dialog(ask(HYPE), "approve")
+    assert "HYPE" in words(view)
+    assert "needs a reason" in (slack.submit(view, reason="  ").errors or slack.told()) and not woken
+    assert not slack.submit(view, reason="It is a quotation.").errors
+    assert row(office.work(until(lambda: woken)[0]), "HYPE").status == "waived"
+
+
+def test_a_red_line_is_refused_before_anyone_types_a_reason(office, slack, woken, ask):
+    office.rules(forbid("HYPE", "revolutionary", overridable=False))
+    slack.click(ask(HYPE), "approve")
+    assert "cannot be waived" in slack.told() and not slack.views
+
+
+@pytest.mark.parametrize(
+    ("entered", "text"), [({}, HYPE), ({"text": HYPE.strip()}, HYPE), ({"text": TEXT}, TEXT)]
+)
+def test_a_request_for_changes_may_carry_the_new_text(slack, woken, ask, entered, text):
+    slack.submit(slack.dialog(ask(HYPE), "revise"), reason="Calmer.", **entered)
+    (job,) = until(lambda: woken)
+    assert (job.instruction.reason, job.text, bool(job.instruction.revision)) == (
+        "Calmer.",
+        text,
+        text == TEXT,
+    )
+
+
+def test_a_long_text_is_not_offered_for_editing_in_part(slack, woken, ask):
+    view = slack.dialog(ask(TEXT * 300), "revise")
+    assert "too long to edit" in words(view)
+    slack.submit(view, reason="Shorter.")
+    assert until(lambda: woken)[0].text == TEXT * 300
+
+
+def test_only_a_models_finding_can_be_dismissed(office, endpoint, slack, woken, ask):
+    assert "dismiss" not in buttons(ask(HYPE))
+    office.settings(slack.settings()).rules(rule("TONE", risk="L3"), rule("FAIR", risk="L3"))
+    endpoint.scripts["reviewer"] = scripted(breaches={"TONE": "plain", "FAIR": "text"})
+    slack.submit(slack.dialog(ask(TEXT), "dismiss"), rule="FAIR", reason="It is fair.")
+    assert office.work(until(lambda: woken)[0]).request.held == ("TONE",)
+
+
+@pytest.mark.parametrize(("action", "state"), [("approve", "published"), ("revise", "waiting")])
+def test_a_delivery_request_asks_whether_the_text_went_out(office, slack, woken, sync, action, state):
+    office.settings(
+        f'{slack.settings()}[publish]\ncommand = ["{sys.executable}", "-c", "exit(1)"]', models=False
+    )
+    job = office.answer(office.run(draft=TEXT))
+    sync()
+    card = slack.card(job.request.id)
+    assert "It went out" in words(card) and "It did not go out" in words(card)
+    slack.submit(slack.dialog(card, action), reason="I looked.")
+    assert office.work(until(lambda: woken)[0]).state == state
+
+
+def test_a_click_is_acknowledged_while_the_ledger_is_busy(office, slack, woken, ask):
+    card = ask(TEXT)
+    with office.workspace.ledger.writing():
+        slack.click(card, "approve")
+        assert not woken
+    until(lambda: woken)
+
+
+def test_broken_settings_are_told_to_whoever_clicked(office, slack, woken, ask):
+    card = ask(TEXT)
+    office.settings("[approval", models=False)
+    slack.click(card, "approve")
+    assert "Not valid TOML" in slack.told()
+
+
+def test_a_dialog_that_does_not_open_is_explained(slack, woken, ask):
+    slack.fail("views.open", 429)
+    slack.click(ask(TEXT), "reject")
+    assert "Click again" in slack.told()
+
+
+def test_other_interactions_are_acknowledged_and_ignored(slack, woken):
+    assert slack.deliver({"type": "shortcut"}).payload == {} and not woken
+
+
+def test_it_connects_once_slack_is_up_and_again_after_a_disconnect(office, slack, ask, caplog):
+    card, woken = ask(TEXT), []
+    slack.go_down()
+    with listening(office.workspace, woken.append):
+        until(lambda: caplog.records)
+        slack.come_up()
+        slack.disconnect()
+        slack.go_down()
+        slack.come_up()
+        slack.click(card, "approve")
+        until(lambda: woken)
