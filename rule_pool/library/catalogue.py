@@ -1,9 +1,8 @@
 """The library's text and keyword index, in a SQLite file that is made from `library/` and can be thrown away."""
 
-import json
 import secrets
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -48,7 +47,7 @@ class Catalogue:
 
     def places(self) -> Iterable[tuple[int, str, str, int]]:
         """Each chunk's id, path, vector key and section."""
-        return self._run("SELECT id, path, key, section FROM chunks")
+        return self._run("SELECT id, path, key, section FROM chunks ORDER BY id")
 
     def texts(self) -> dict[str, str]:
         """What is embedded, by key."""
@@ -59,20 +58,19 @@ class Catalogue:
             *self._run("SELECT section, line, heading, text FROM chunks WHERE id = ?", [id]).fetchone()
         )
 
-    def chunks(self, path: str, section: int | None) -> list[Chunk]:
-        query = "SELECT section, line, heading, text FROM chunks WHERE path = ? AND section = coalesce(?, section)"
-        return [Chunk(*row) for row in self._run(f"{query} ORDER BY id", [path, section])]
+    def text(self, path: str, section: int | None = None) -> str:
+        query = "SELECT text FROM chunks WHERE path = ? AND section = coalesce(?, section) ORDER BY id"
+        return "".join(text for (text,) in self._run(query, [path, section]))
 
-    def matches(self, terms: Sequence[str], among: Collection[int] = ()) -> Iterable[tuple[int, float]]:
+    def matches(self, terms: Sequence[str]) -> Iterable[tuple[int, float]]:
         """Chunks that hold any of the terms, with their BM25 scores, best first."""
         if not terms:
             return ()
         # A lone Chinese character is indexed as the start of a pair.
         query = " OR ".join(f'"{term}"' + "*" * (len(term) == 1 and not term.isascii()) for term in terms)
         return self._run(
-            "SELECT rowid, -bm25(keywords, ?, 1) AS score FROM keywords WHERE keywords MATCH ?"
-            " AND (? OR +rowid IN (SELECT value FROM json_each(?))) ORDER BY score DESC",
-            [_HEADING_WEIGHT, query, not among, json.dumps(list(among))],
+            "SELECT rowid, -bm25(keywords, ?, 1) AS score FROM keywords WHERE keywords MATCH ? ORDER BY score DESC",
+            [_HEADING_WEIGHT, query],
         )
 
     def add(self, path: str, stamp: str, about: FrontMatter, text: str) -> None:

@@ -64,6 +64,10 @@ class VectorIndex:
                 collection.upsert(ids=keys, embeddings=vectors)
             progress("Embedding", start + len(keys), len(missing))
 
+    def count(self) -> int:
+        with self._collection() as collection:
+            return int(collection.count())
+
     def nearest(self, query: str, count: int, wanted: Callable[[str], bool] = bool) -> dict[str, float]:
         """The keys of the closest `count` wanted texts, best first, each with its cosine similarity."""
         vectors, asked = self.embedder.embed([query]), count

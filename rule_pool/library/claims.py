@@ -1,0 +1,136 @@
+"""A text's claims: which sentences they are, what they cite, and whether they are stated, derived or unconfirmed."""
+
+import re
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
+from itertools import groupby
+from typing import Literal
+
+from rule_pool.documents import Block, Document, Passage, fold
+from rule_pool.documents.blocks import HIDDEN
+from rule_pool.documents.sentences import count_words, split
+from rule_pool.library.source import slug
+
+Grade = Literal["stated", "derived", "unconfirmed"]
+
+_GRADES: dict[str, Grade] = {
+    **dict.fromkeys(("source", "sources", "来源", "來源"), "stated"),
+    **dict.fromkeys(("derived", "derived from", "推导", "推導"), "derived"),
+    **dict.fromkeys(("unconfirmed", "待核实", "待核實"), "unconfirmed"),
+}
+_BRACKETS = re.compile(r" ?(?:[\[【［]([^\[\]【】［］]{1,500})[\]】］]|[(（]([^()（）]{1,500})[)）])")
+_COURTESY = re.compile(
+    r"(?:dear|hi|hello|thanks?|sincerely|(?:best|kind) (?:regards|wishes)|welcome|feel free|let (?:us|me) know"
+    r"|please (?:contact|let|reach|get in touch|do not hesitate)|if you have (?:any )?questions"
+    r"|(?:i|we) (?:hope|look forward|appreciate|apologi[sz]e|are sorry))\b"
+    r"|尊敬的|亲爱的|各位|您好|你好|大家好|谢谢|感谢|此致|祝|欢迎|如有(?:任何)?(?:疑问|问题)"
+)
+_NUMBER = re.compile(r"(?<![a-z\d])\d+(?:,\d{3})*(?:\.\d+)?")
+_QUANTITY = re.compile(
+    r"[$€£¥]\s?\d|\d\s?(?:%|percent|per cent|[mb]illion|dollars|euros|[万亿]|[美欧]?元|倍)"
+)
+_SHORTEST = 4
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    """Without its citations."""
+    start: int
+    end: int
+    grade: Grade = "stated"
+    sources: tuple[str, ...] = ()
+    marked: bool = False
+    """It bears a citation or mark of its own. One that does not may turn out to assert nothing."""
+
+    @property
+    def has_quantity(self) -> bool:
+        """A share, a sum or a multiple: the kind of figure that nobody should take on trust."""
+        return bool(_QUANTITY.search(fold(self.text)))
+
+
+def figures(text: str) -> set[str]:
+    """The numbers in a text, so written that `1,200.0` and `1200` are one."""
+    return {f"{float(number.replace(',', '')):.15g}" for number in _NUMBER.findall(fold(text))}
+
+
+def claims_of(document: Document, known: Container[str]) -> list[Claim]:
+    """A citation also covers the uncited sentences before it in its paragraph. `known` ids may stand bare."""
+    claims: list[Claim] = []
+    for unit in _units(document):
+        found: list[Claim] = []
+        for sentence in unit:
+            claim = _read(sentence, known)
+            if (
+                claim.marked and not count_words(claim.text) and (earlier := found or claims)
+            ):  # only a citation
+                last = earlier[-1]
+                sources = tuple(dict.fromkeys(last.sources + claim.sources))
+                earlier[-1] = replace(claim, text=last.text, start=last.start, sources=sources)
+            elif claim.marked or _may_assert(sentence):
+                found.append(claim)
+        for index in reversed(range(len(found) - 1)):
+            if not found[index].marked and (following := found[index + 1]).grade != "unconfirmed":
+                found[index] = replace(found[index], sources=following.sources)
+        claims += found
+    return claims
+
+
+def _units(document: Document) -> Iterator[list[Passage]]:
+    """The sentences of each block. A table's row is one sentence, since a cell says nothing alone."""
+
+    def row(block: Block) -> int:
+        return document.evidence(block.start, block.start).line if block.kind == "cell" else 0
+
+    for line, group in groupby(document.blocks, row):
+        blocks = list(group)
+        if line:
+            text, prose = (" | ".join(getattr(cell, form) for cell in blocks) for form in ("text", "prose"))
+            yield [Passage("cell", text, prose, blocks[0].start, blocks[-1].end)]
+        else:
+            yield from (list(split(block)) for block in blocks)
+
+
+def _read(sentence: Passage, known: Container[str]) -> Claim:
+    grades: set[Grade] = set()
+    sources: list[str] = []
+    text, done = "", 0
+    for found in _BRACKETS.finditer(sentence.prose):
+        inner = fold(sentence.text[slice(*found.span(1 if found[1] else 2))])
+        label, colon, rest = (part.strip() for part in inner.partition(":"))
+        grade = _GRADES.get(label)
+        if grade == "unconfirmed":
+            named = [name for name in _names(rest) if name in known]  # the rest says what is missing
+        elif grade and (colon or found[1]):
+            named = _names(rest)
+        elif not (found[1] and (named := _names(inner)) and all(name in known for name in named)):
+            continue
+        grades.add(grade or "stated")
+        sources += named
+        text, done = text + sentence.text[done : found.start()], found.end()
+    weakest: Grade = (
+        "unconfirmed" if "unconfirmed" in grades else "derived" if "derived" in grades else "stated"
+    )
+    text = (text + sentence.text[done:]).strip()
+    return Claim(text, sentence.start, sentence.end, weakest, tuple(dict.fromkeys(sources)), bool(grades))
+
+
+def _names(listed: str) -> list[str]:
+    """Ids as people type them, perhaps with a section or a file's extension."""
+    parts = (
+        re.sub(r"^.*:|#.*|\.(?:md|txt|html|docx|pdf)\s*$", "", part) for part in re.split("[,;、]", listed)
+    )
+    return [name for part in parts if (name := slug(part).removeprefix("library/"))]
+
+
+def _may_assert(sentence: Passage) -> bool:
+    """Not a heading, a label, a question, a lead-in or a courtesy, unless it gives a quantity."""
+    text = fold(sentence.prose.replace(HIDDEN, ""))
+    if _QUANTITY.search(text):
+        return sentence.kind not in ("heading", "title")
+    return (
+        sentence.kind in ("paragraph", "item", "quote", "footnote")
+        and count_words(text) >= _SHORTEST
+        and not text.endswith(("?", ":", ","))
+        and not _COURTESY.match(text)
+    )

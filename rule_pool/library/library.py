@@ -1,0 +1,190 @@
+"""The library: sync it, search it, read from it. A scope filters both, before anything is ranked."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice, pairwise
+
+from filelock import FileLock
+
+from rule_pool.errors import InputError
+from rule_pool.library import ranking
+from rule_pool.library.catalogue import FILE, Catalogue, open_catalogue
+from rule_pool.library.chunks import Chunk
+from rule_pool.library.found import Excerpt, Hit
+from rule_pool.library.shelf import Shelf
+from rule_pool.library.source import Scope, Source, slug, superseded
+from rule_pool.library.syncing import Synced, sync_files
+from rule_pool.library.terms import terms
+from rule_pool.library.vectors import Embedder, Progress, VectorIndex, no_progress
+from rule_pool.workspace import Workspace
+
+CANDIDATES = 100
+"""Chunks that keywords and vectors each put forward."""
+SNIPPET = 200
+_QUERY_TERMS = 64
+
+
+class Library:
+    def __init__(self, workspace: Workspace, embedder: Embedder | None = None) -> None:
+        self.vectors = embedder and VectorIndex(workspace, "library", embedder)
+        self._workspace = workspace
+        self._shelf: Shelf | None = None
+        self._embedded: tuple[int, int] | None = None
+
+    def sync(self, progress: Progress = no_progress, *, rebuild: bool = False) -> Synced:
+        state = self._workspace.private_folder()
+        with FileLock(state / "locks" / "library"):
+            if rebuild:
+                for path in state.glob(f"{FILE}*"):
+                    path.unlink()
+                if self.vectors:
+                    self.vectors.discard()
+            with open_catalogue(state, writing=True) as catalogue:
+                counts = sync_files(catalogue, self._workspace.root / "library", progress)
+            with self._reading() as (catalogue, shelf):
+                if self.vectors and self._embedded != (shelf.edition, self.vectors.count()):
+                    self.vectors.sync(catalogue.texts(), progress)
+                    self._embedded = shelf.edition, len(shelf.by_key)
+                return Synced(len(shelf.sources), *counts, [*catalogue.faults(), *_dangling(shelf.sources)])
+
+    @property
+    def method(self) -> str:
+        return "keywords and vectors" if self.vectors else "keywords"
+
+    @property
+    def sources(self) -> Mapping[str, Source]:
+        """All of them, whatever the scope."""
+        with self._reading() as (_, shelf):
+            return shelf.sources
+
+    def search(
+        self, query: str, scope: Scope, count: int = 8, mask: Mapping[str, float] | None = None
+    ) -> list[Hit]:
+        return [_hit(*found, query) for found in self._ranked(query, scope, count, mask or {})]
+
+    def passages(self, query: str, scope: Scope, count: int) -> list[Excerpt]:
+        """As `search`, with each hit's whole chunk."""
+        ranked = self._ranked(query, scope, count, {})
+        return [_excerpt(source, chunk.section, chunk.text) for source, chunk, _ in ranked]
+
+    def id_of(self, name: str, scope: Scope) -> str:
+        """The id, however it was typed; or nothing, alike for a source that is absent and one that is hidden."""
+        source = self.sources.get(slug(name))
+        return source.id if source and scope.may_see(source) else ""
+
+    def read(self, doc_id: str, scope: Scope, section: int = 1) -> Excerpt:
+        """The id is only ever looked up. It is never used as a path."""
+        with self._reading() as (catalogue, shelf):
+            source = shelf.sources.get(slug(doc_id))
+            if not source or not scope.may_see(source):
+                raise InputError(
+                    f"The library has no source {doc_id!r:.80}.", hint="Use an id from a search."
+                )
+            if lapse := scope.lapse(source):
+                raise InputError(f"{source.id} {lapse}, so it does not hold on {scope.as_of}.")
+            if not 1 <= section <= source.sections:
+                raise InputError(f"{source.id} has sections 1 to {source.sections}.")
+            return _excerpt(source, section, catalogue.text(source.path, section))
+
+    def text(self, doc_id: str) -> str:
+        """For code to compare, whatever the scope. Never for a prompt."""
+        with self._reading() as (catalogue, shelf):
+            return catalogue.text(shelf.sources[doc_id].path)
+
+    def best_section(self, doc_id: str, query: str) -> int:
+        with self._reading() as (catalogue, shelf):
+            if shelf.sources[doc_id].sections == 1:
+                return 1
+            scores = self._score(catalogue, shelf, query, set(shelf.by_source[doc_id]), 5)
+            return shelf.places[max(scores, key=scores.__getitem__)][1] if scores else 1
+
+    def _ranked(
+        self, query: str, scope: Scope, count: int, mask: Mapping[str, float]
+    ) -> list[tuple[Source, Chunk, float]]:
+        with self._reading() as (catalogue, shelf):
+            among = shelf.open_to(scope)
+            scores = self._score(catalogue, shelf, query, among, max(CANDIDATES, 2 * count))
+
+            def named_in(text: str) -> list[int]:
+                """The best chunk, or else the first, of each source that the text names."""
+                own = (shelf.by_source[id] for id in sorted(shelf.titles.named_in(text)))
+                return [max(chunks, key=lambda c: scores.get(c, 0)) for chunks in own if chunks[0] in among]
+
+            for chunk in named_in(query):
+                scores[chunk] = scores.get(chunk, 0) + ranking.TITLE
+            before = dict(scores)
+            for leader in sorted(before, key=lambda chunk: -before[chunk])[: ranking.LEADERS]:
+                for chunk in named_in(catalogue.chunk(leader).text):
+                    lifted = ranking.lifted(before.get(chunk, 0), before[leader])
+                    scores[chunk] = max(scores.get(chunk, 0), lifted)
+            best = {shelf.places[chunk]: chunk for chunk in sorted(scores, key=scores.__getitem__)}
+            weighed = {
+                place: ranking.masked(scores[chunk], mask.get(shelf.sources[place[0]].about.domain, 1))
+                for place, chunk in best.items()
+            }
+            top = ranking.spread(weighed)[:count]
+            return [(shelf.sources[place[0]], catalogue.chunk(best[place]), score) for place, score in top]
+
+    def _score(
+        self, catalogue: Catalogue, shelf: Shelf, query: str, among: set[int], count: int
+    ) -> dict[int, float]:
+        if not among or not query.strip():
+            return {}
+        matches = catalogue.matches(terms(query)[:_QUERY_TERMS])
+        keywords = dict(islice((match for match in matches if match[0] in among), count))
+        nearest = {}
+        if self.vectors:
+            found = self.vectors.nearest(
+                query[:2000],
+                min(count, len(among)),
+                lambda key: not among.isdisjoint(shelf.by_key.get(key, ())),
+            )
+            nearest = {chunk: found[key] for key in found for chunk in shelf.by_key[key] if chunk in among}
+        return ranking.fuse(keywords, nearest)
+
+    @contextmanager
+    def _reading(self) -> Iterator[tuple[Catalogue, Shelf]]:
+        with open_catalogue(self._workspace.state) as catalogue:
+            shelf = self._shelf
+            if not shelf or shelf.edition != catalogue.edition:
+                shelf = self._shelf = Shelf(catalogue)
+            yield catalogue, shelf
+
+
+def _dangling(sources: Mapping[str, Source]) -> Iterator[str]:
+    for source in sources.values():
+        for name in source.about.supersedes:
+            if not superseded(name, source, sources):
+                yield f"library/{source.path}: It supersedes {name!r}, which is no older source. Check the name."
+
+
+def _excerpt(source: Source, section: int, text: str) -> Excerpt:
+    facts = source.about.model_dump(include={"origin", "valid_from", "valid_until", "authority"})
+    return Excerpt(
+        doc_id=source.id,
+        title=source.about.title,
+        text=text.strip(),
+        domain=source.about.domain,
+        section=section,
+        sections=source.sections,
+        standing=", ".join(f"{name.replace('_', ' ')} {value}" for name, value in facts.items() if value),
+    )
+
+
+def _hit(source: Source, chunk: Chunk, score: float, query: str) -> Hit:
+    """The snippet starts at the sentence that has most of the query's words."""
+    wanted = set(terms(query))
+    starts = [found.end() for found in re.finditer(r"(?:\A|[.!?]\s|[。！？\n])\s*(?=\S)", chunk.text)] or [0]
+    spans = pairwise([*starts, len(chunk.text)])
+    start, _ = max(spans, key=lambda span: len(wanted.intersection(terms(chunk.text[slice(*span)]))))
+    text = " ".join(chunk.text[start:].split())
+    return Hit(
+        doc_id=source.id,
+        title=source.about.title,
+        snippet=text[:SNIPPET] + "…" * (len(text) > SNIPPET),
+        score=round(score, 4),
+        section=chunk.section,
+        sections=source.sections,
+        line=chunk.line + chunk.text.count("\n", 0, start),
+    )
