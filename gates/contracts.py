@@ -84,6 +84,7 @@ def compile_rows(
             name=rule.name,
             risk=rule.risk,
             overridable=rule.overridable,
+            precedence=standing.precedence,
             warnings=standing.warnings,
             disputed=_disputed(seen),
             **_verdict(standing, seen, history),

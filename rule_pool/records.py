@@ -60,7 +60,17 @@ class Row(Observation):
     conflict: str = ""
     """The declared opposite that it lost to or is tied with."""
     tied: bool = False
+    precedence: int = 2
     warnings: tuple[str, ...] = ()
+
+    @property
+    def summary(self) -> str:
+        """The first of the evidence, the note and any warnings, on one line."""
+        quoted = [f"{e.line}:{e.column} “{e.quote}”" if e.quote else e.note for e in self.evidence[:3]]
+        more = [f"and {len(self.evidence) - 3} more"] * (len(self.evidence) > 3)
+        return " ".join(
+            "; ".join(dict.fromkeys(filter(None, (*quoted, *more, self.note, *self.warnings)))).split()
+        )
 
 
 class Confidence(Record):

@@ -40,6 +40,11 @@ class Workspace:
     def reloaded(self) -> Self:
         return type(self)(self.root)
 
+    def validated(self) -> Self:
+        """Read the settings and rules now, so that a typo is reported before anything slow starts."""
+        _ = self.settings, self.rules
+        return self
+
     @cached_property
     def settings(self) -> Settings:
         return load_settings(self.root / SETTINGS_FILE)

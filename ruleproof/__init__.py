@@ -1,3 +1,8 @@
-"""Ruleproof's public interface."""
+"""Ruleproof's public interface. Everything not named here may change."""
 
-import rule_pool  # noqa: F401  (turns telemetry off)
+from rule_pool.errors import RuleproofError
+from rule_pool.records import Contract, Evidence, Row
+from ruleproof.api import Workspace
+from ruleproof.views import JobStatus
+
+__all__ = ["Contract", "Evidence", "JobStatus", "Row", "RuleproofError", "Workspace"]

@@ -39,9 +39,20 @@ class Order:
     """What to make a name from when none is given, such as the draft's file name."""
 
 
+def new_job_id() -> str:
+    return secrets.token_hex(5)
+
+
+def parse_date(typed: str) -> date | None:
+    try:
+        return date.fromisoformat(typed.strip()) if typed.strip() else None
+    except ValueError:
+        raise InputError(f"{typed!r} is not a date.", hint="Write it as YYYY-MM-DD.") from None
+
+
 def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetime | None = None) -> Job:
     """Record a job. Submitting again under the same id adds nothing."""
-    now, job_id = now or datetime.now(UTC), job_id or secrets.token_hex(5)
+    now, job_id = now or datetime.now(UTC), job_id or new_job_id()
     _check_texts(order)
     submitted = Submitted(
         name=_name(order, job_id),

@@ -35,6 +35,7 @@ class Job:
     submitted: datetime
     seq: int = 0
     """The last event read."""
+    updated: datetime | None = None
     turn: int = 0
     """How many times the job has moved on. A step's keys carry it."""
     state: State = "running"
@@ -69,6 +70,10 @@ class Job:
     calls: list[ModelCalled] = field(default_factory=list)
 
     @property
+    def title(self) -> str:
+        return self.order.name if self.id in self.order.name else f"{self.order.name}-{self.id}"
+
+    @property
     def text(self) -> str:
         return self.texts.get(self.revision, "")
 
@@ -91,12 +96,17 @@ class Job:
     def tokens(self) -> int:
         return sum(call.reply.prompt_tokens + call.reply.completion_tokens for call in self.calls)
 
+    @property
+    def spending(self) -> str:
+        cost = "cost unknown" if self.cost is None else f"${self.cost:.4f}"
+        return f"{len(self.calls)} model call{'s' * (len(self.calls) != 1)}, {self.tokens:,} tokens, {cost}"
+
     def catch_up(self, ledger: "Ledger") -> None:
         for logged in ledger.read(*_COURSE, *_SUBSTANCE, job=self.id, after=self.seq):
             self._apply(logged)
 
     def _apply(self, logged: "Logged[Event]") -> None:
-        self.seq = logged.seq
+        self.seq, self.updated = logged.seq, logged.ts
         match event := logged.event:
             case events.Submitted():
                 self.revision = event.revision

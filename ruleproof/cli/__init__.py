@@ -23,11 +23,24 @@ def options(
 
 def main() -> None:
     import importlib
-    import pkgutil
 
-    for found in pkgutil.iter_modules(__path__):  # while the groups are being written
-        if group := getattr(importlib.import_module(f"{__name__}.{found.name}"), "app", None):
-            app.add_typer(group)
+    for name in [
+        "setting_up",
+        "check",
+        "jobs",
+        "answers",
+        "rules",
+        "upkeep",
+        "health",
+        "proposals",
+        "library",
+        "ledger",
+        "services",
+        "serve_mcp",
+    ]:
+        if Path(__file__).with_name(f"{name}.py").exists():  # while the groups are being written
+            if group := getattr(importlib.import_module(f"{__name__}.{name}"), "app", None):
+                app.add_typer(group)
     try:
         app(prog_name="ruleproof")
     except (RuleproofError, OSError) as error:

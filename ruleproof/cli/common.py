@@ -48,10 +48,23 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
 
     colours = {"violated": "red", "unknown": "yellow", "waived": "yellow", "corrected": "green"}
     columns = (Column(header, overflow="fold") for header in headers)
-    table = Table(*columns, title=Text(plain(title)), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(
+        *columns, title=Text(plain(title)), title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False
+    )
     for row in rows:
         table.add_row(*(Text(plain(str(cell)), colours.get(str(cell), "")) for cell in row))
     console = Console()
     if not console.is_terminal:
         console.width = 160
     console.print(table)
+
+
+def show_progress() -> None:
+    """Send what the flows and services log to standard error."""
+    import logging
+
+    log = logging.getLogger("ruleproof")
+    if not log.handlers:
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO)
+        log.propagate = False

@@ -54,8 +54,8 @@ def connection(agent: Agent, root: Path) -> dict[str, Any]:
     return {"model": model, "api_base": agent.api_base, "api_key": key, "timeout": agent.timeout}
 
 
-def check_agent(agent: Agent, root: Path, *, writes: bool) -> None:
-    """Find a missing key or an unknown model before another model is paid for its part."""
+def check_agent(agent: Agent, root: Path, *, writes: bool, greet: bool = False) -> None:
+    """Find a missing key or an unknown model before any model is paid. `greet` spends a few tokens to be sure."""
     litellm, model = load_litellm(), connection(agent, root)["model"]
     if agent.is_local:
         from tasks.models.local import check_available
@@ -67,12 +67,11 @@ def check_agent(agent: Agent, root: Path, *, writes: bool) -> None:
     except litellm.BadRequestError:
         hint = "Write it as provider/name, such as anthropic/claude-sonnet-4-5 or ollama_chat/qwen3."
         raise InputError("litellm knows no such model or provider.", where=model, hint=hint) from None
-    if agent.api_base:
-        return
     missing = [name for name in litellm.validate_environment(model)["missing_keys"] if "API_KEY" in name]
-    if missing and not agent.api_key_env:
+    if missing and not agent.api_key_env and not agent.api_base:
         raise InputError(f"{' or '.join(missing)} is not set.", where=model, hint="Export the key.")
-    if _listed_prices(agent) is None:  # mistyped, or newer than litellm's table: one token tells which
+    # A name that is not in litellm's table is mistyped or new, and only the provider can tell which.
+    if greet or not (agent.api_base or _listed_prices(agent)):
         complete(agent, root, Call("Hello.", None, 16))
 
 

@@ -65,6 +65,7 @@ def _record_result(bench: Workbench, publisher: Publisher) -> None:
         request=job.approval.request,
         revision=job.revision,
         location=publisher.location,
+        by_command=bool(bench.settings.publish.command),
         approved_by=job.approval.by,
     )
     bench.ledger.append(result, job=job.id, key=f"published/{job.id}")

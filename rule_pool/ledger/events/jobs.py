@@ -131,6 +131,7 @@ class Published(Event, name="published"):
     revision: str
     location: str
     """A path, relative to the workspace if inside it; for a command, the file's name."""
+    by_command: bool
     approved_by: str
 
 

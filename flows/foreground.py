@@ -1,0 +1,88 @@
+"""Running flows in this process, in the same history as the worker's, with no server started by hand."""
+
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from flows.presence import attendance, insisting, server_in_use
+from flows.processes import Address, Child, await_server, own_address, point_at, start_server
+from rule_pool.errors import ServiceError
+from rule_pool.ledger.job import Job, load_job
+from rule_pool.workspace import Workspace
+
+_FLUSH_SECONDS = 10
+
+
+class Foreground:
+    """Start it early: the server boots while the caller checks its input and imports its models."""
+
+    def __init__(self, workspace: Workspace, stack: ExitStack) -> None:
+        self._workspace, self._stack = workspace, stack
+        self._server: Child | None = None
+        self._starting = stack.enter_context(ExitStack())
+        if found := server_in_use(workspace):
+            self._address: Address = found
+        else:
+            # Two servers that make the same database at once break it, so they start in turn.
+            self._starting.enter_context(insisting(workspace.ledger, "prefect/start", seconds=300))
+            self._address = own_address(workspace)
+            self._server = stack.enter_context(start_server(workspace, self._address, brief=True))
+        point_at(workspace, self._address)
+        os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"  # errors are reported once, by us
+
+    def attend(self, job_id: str) -> None:
+        """Keep the reconciler from handing this job to a worker meanwhile."""
+        self._stack.enter_context(insisting(self._workspace.ledger, attendance(job_id)))
+
+    def run(self, job_id: str) -> Job:
+        from flows.pipeline import pipeline
+
+        if self._server:
+            await_server(self._server, self._address)
+            self._starting.close()
+        elif not self._address.answers():
+            hint = f"Start it or unset PREFECT_API_URL, then use `ruleproof resume {job_id}`."
+            raise ServiceError("The Prefect server does not answer.", where=self._address.ui, hint=hint)
+        try:
+            state = pipeline(job=job_id, return_state=True)
+        finally:
+            _send_what_is_queued()
+        job = load_job(self._workspace.ledger, job_id)
+        if not state.is_completed() and job.state != "failed":
+            state.result()
+        if self._server:
+            _await_the_history(state.state_details.flow_run_id)
+        return job
+
+
+@contextmanager
+def foreground(workspace: Workspace) -> Iterator[Foreground]:
+    with ExitStack() as stack:
+        yield Foreground(workspace, stack)
+
+
+def _send_what_is_queued() -> None:
+    """Logs and task states leave in the background, and would retry for minutes once the server is gone."""
+    from prefect.events.worker import EventsWorker
+    from prefect.logging.handlers import APILogWorker
+
+    EventsWorker.drain_all(timeout=_FLUSH_SECONDS, at_exit=False)
+    APILogWorker.drain_all(timeout=_FLUSH_SECONDS, at_exit=False)
+
+
+def _await_the_history(run_id: object) -> None:
+    """The server records task states a moment after it gets them. Stopped sooner, it shows them Pending."""
+    from prefect import get_client
+    from prefect.client.schemas.filters import FlowRunFilter
+
+    only = FlowRunFilter.model_validate({"id": {"any_": [run_id]}})
+    deadline, settled = time.monotonic() + _FLUSH_SECONDS, -1
+    with get_client(sync_client=True) as client:
+        while time.monotonic() < deadline:
+            tasks = client.read_task_runs(flow_run_filter=only)
+            final = all(task.state and task.state.is_final() for task in tasks)
+            if final and settled == len(tasks):
+                return
+            settled = len(tasks) if final else -1
+            time.sleep(0.15)

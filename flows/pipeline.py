@@ -1,0 +1,116 @@
+"""The pipeline as Prefect sees it: a named task for each step, and a suspension at each gate that holds."""
+
+import logging
+from collections import Counter
+from datetime import UTC, datetime
+from typing import Annotated, Any
+from uuid import uuid4
+
+from prefect import flow, get_client, get_run_logger, suspend_flow_run, task
+from prefect.artifacts import create_markdown_artifact
+from prefect.cache_policies import NO_CACHE
+from prefect.client.schemas.objects import State
+from prefect.runtime import deployment, flow_run
+from prefect.states import Completed, Failed
+from pydantic import Field
+
+from flows.artifacts import stage_report
+from flows.presence import attendance, insisting
+from gates.requests import reopen
+from rule_pool.errors import RuleproofError
+from rule_pool.ledger.events.runs import RunLinked
+from rule_pool.ledger.job import Job, load_job
+from rule_pool.workspace import Workspace
+from tasks.intake import Order, parse_date
+from tasks.steps import submit, take_step, work
+
+
+def _field(title: str, description: str) -> Any:
+    return Field(title=title, description=description)
+
+
+@flow(name="pipeline", persist_result=False)
+def pipeline(
+    brief: Annotated[
+        str, _field("Brief", "What to write, with the facts to use. Give this, a draft or both.")
+    ] = "",
+    draft: Annotated[str, _field("Draft", "A finished text, in Markdown, to review and publish.")] = "",
+    task_type: Annotated[str, _field("Task type", "Such as report. It selects rules, roles and mask.")] = "",
+    name: Annotated[str, _field("Name", "It is published as NAME.md. Left empty, one is made up.")] = "",
+    domains: Annotated[
+        str, _field("Domains", "Fields of knowledge that it needs, with commas between.")
+    ] = "",
+    audience: Annotated[str, _field("Audience", "Only sources meant for this audience are read.")] = "",
+    as_of: Annotated[
+        str, _field("As of", "YYYY-MM-DD. Only sources valid then are read. Empty is today.")
+    ] = "",
+    job: Annotated[
+        str, _field("Job", "Leave this empty. Ruleproof sets it to carry on an existing job.")
+    ] = "",
+) -> State[Any]:
+    """Take one document through draft, review, absorb, iterate and publish."""
+    deployed, run_id = bool(deployment.id), str(flow_run.id)
+    job_id = job.strip().lower() or run_id[-10:]  # so that a run which starts over finds its own job again
+    try:
+        workspace = Workspace.find()
+        with insisting(workspace.ledger, attendance(job_id), seconds=0.5 * deployed):
+            if not job and not workspace.ledger.has(f"job/{job_id}"):
+                fields = domains.replace("，", ",").replace("、", ",").split(",")
+                order = Order(
+                    brief,
+                    draft if draft.strip() else None,
+                    task_type,
+                    name,
+                    fields,
+                    audience,
+                    parse_date(as_of),
+                )
+                submit(workspace, order, job_id=job_id)
+            _link(workspace, load_job(workspace.ledger, job_id), run_id, deployed)
+            state = work(workspace, job_id, _as_task)
+    except RuleproofError as error:
+        if not deployed:
+            raise
+        get_run_logger().error("%s", error)
+        return Failed(message=str(error))
+    if state.state == "failed":
+        return Failed(message=f"{state.error} Retry this run, or use `ruleproof resume {job_id}`.")
+    if deployed and state.state in ("waiting", "running"):
+        get_run_logger().info("Job %s waits for an answer. Resuming this run approves nothing.", job_id)
+        suspend_flow_run(key=f"wait-{uuid4()}")  # a key used before would skip the suspension
+    return Completed(name=state.state.capitalize(), message=f"Job {job_id} is {state.state}.")
+
+
+def _link(workspace: Workspace, job: Job, run_id: str, deployed: bool) -> None:
+    workspace.ledger.append(RunLinked(run=run_id, deployed=deployed), job=job.id, key=f"run/{run_id}")
+    with get_client(sync_client=True) as client:
+        client.update_flow_run(flow_run.id, name=job.title)
+    if job.state == "failed" and flow_run.run_count > 1:  # someone pressed Retry
+        reopen(workspace, job.id, datetime.now(UTC))
+
+
+def _as_task(workspace: Workspace, job: Job) -> None:
+    """The task closes over its values: the ledger is the state, so Prefect is given nothing to cache or store."""
+    title = (
+        f"{job.step} {job.round + (job.step == 'absorb')}" if job.step in ("absorb", "iterate") else job.step
+    )
+
+    @task(name=job.step, task_run_name=title, cache_policy=NO_CACHE, persist_result=False)
+    def step() -> None:
+        contracts = len(job.contracts)
+        logging.getLogger("ruleproof").info("%s…", title)
+        take_step(workspace, job)
+        if len(job.contracts) > contracts:
+            _log_the_exit(job)
+            key = f"{job.id}-{len(job.contracts)}-{job.stage}"
+            create_markdown_artifact(stage_report(job), key=key, description=f"Contract: {title}")
+
+    step()
+
+
+def _log_the_exit(job: Job) -> None:
+    counts = Counter(row.status.replace("_", " ") for row in job.contract.rules)
+    rows = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    gate = f"holds at {job.request.tier}" if job.request else "lets it through"
+    for log in (get_run_logger(), logging.getLogger("ruleproof")):
+        log.info("  %s; the gate %s", rows, gate)

@@ -1,0 +1,96 @@
+"""The Python interface: open a workspace, check text, submit a job and read its state."""
+
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Literal
+
+import rule_pool.workspace
+from rule_pool.documents import parse
+from rule_pool.errors import ServiceError
+from rule_pool.files import check_size
+from rule_pool.ledger.job import load_job
+from rule_pool.records import Row
+from ruleproof.views import JobStatus, status_of
+from tasks.checking import check_document
+
+
+class Workspace:
+    """A folder with `ruleproof.toml`. Each call sees the rules and settings as they are at that moment."""
+
+    def __init__(self, path: str | Path | None = None) -> None:
+        """With no path, RULEPROOF_WORKSPACE, or the nearest parent of the current folder that is one."""
+        self._workspace = rule_pool.workspace.Workspace.find(path)
+
+    @property
+    def path(self) -> Path:
+        return self._workspace.root
+
+    def check(
+        self,
+        text: str,
+        *,
+        task_type: str = "",
+        review: bool = False,
+        format: Literal["markdown", "text", "html"] = "markdown",
+    ) -> tuple[Row, ...]:
+        """A row for every rule. Without `review`, a rule that needs a model is `unknown`."""
+        check_size(len(text.encode(errors="replace")), "the text")
+        document = parse(text.removeprefix("\ufeff"), format)
+        return check_document(self._workspace.reloaded(), document, task_type, review=review)
+
+    def submit(
+        self,
+        brief: str = "",
+        *,
+        draft: str | None = None,
+        task_type: str = "",
+        name: str = "",
+        domains: Sequence[str] = (),
+        audience: str = "",
+        as_of: date | None = None,
+        mask: Mapping[str, float] | None = None,
+        wait: bool = True,
+    ) -> JobStatus:
+        """Start a job and, unless told not to wait, return once it has ended or needs a person."""
+        from tasks.intake import Order, submit
+
+        fields = [domains] if isinstance(domains, str) else domains
+        order = Order(brief, draft, task_type, name, fields, audience, as_of, mask or {})
+        job = submit(self._workspace.reloaded(), order)
+        # In a process of its own, so that Prefect's settings and logging never touch the caller's.
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "ruleproof",
+            "--workspace",
+            str(self.path),
+            "resume",
+            job.id,
+            "--json",
+        ]
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE if wait else subprocess.DEVNULL,
+            text=True,
+            start_new_session=not wait,
+        )
+        if not wait:
+            threading.Thread(target=process.wait, daemon=True).start()
+            return self.job(job.id)
+        _, said = process.communicate()
+        status = self.job(job.id)
+        if status.state == "running" and process.returncode != 3:
+            raise ServiceError(
+                said.strip().rpartition("\n")[2].removeprefix("ruleproof: "), where=f"job {job.id}"
+            )
+        return status
+
+    def job(self, job_id: str) -> JobStatus:
+        return status_of(self._workspace, load_job(self._workspace.ledger, job_id))

@@ -1,0 +1,70 @@
+"""Answering a request."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rule_pool.ledger.events.jobs import Answer
+from ruleproof.cli.common import AsJson, workspace_of
+
+app = typer.Typer()
+
+RequestId = Annotated[str, typer.Argument(metavar="REQUEST")]
+Reason = Annotated[str, typer.Option(help="Why. It is recorded with your account's name.")]
+
+
+@app.command()
+def approve(context: typer.Context, request: RequestId, reason: Reason = "", as_json: AsJson = False) -> None:
+    """Let the job go on. Over a violated or unchecked L2 or L3 rule, it needs a reason."""
+    _answer(context, request, "approve", reason, as_json)
+
+
+@app.command()
+def revise(
+    context: typer.Context,
+    request: RequestId,
+    reason: Reason,
+    file: Annotated[Path | None, typer.Option(help="Your own new text, in place of the writer's.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The file's encoding, if not UTF-8.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Ask for changes. The writer is given your reason."""
+    from rule_pool.documents import read_as_markdown
+
+    _answer(
+        context, request, "revise", reason, as_json, text=read_as_markdown(file, encoding) if file else None
+    )
+
+
+@app.command()
+def reject(context: typer.Context, request: RequestId, reason: Reason, as_json: AsJson = False) -> None:
+    """End the job."""
+    _answer(context, request, "reject", reason, as_json)
+
+
+@app.command()
+def dismiss(
+    context: typer.Context, request: RequestId, rule: str, reason: Reason, as_json: AsJson = False
+) -> None:
+    """Rule that a model's finding is mistaken. It becomes a golden case."""
+    _answer(context, request, "dismiss", reason, as_json, rule=rule)
+
+
+def _answer(
+    context: typer.Context,
+    request: str,
+    kind: Answer,
+    reason: str,
+    as_json: bool,
+    rule: str = "",
+    text: str | None = None,
+) -> None:
+    from gates.approvals import Ruling, answer, local_identity
+    from ruleproof.cli.display import EXITS
+    from ruleproof.cli.driving import carry_on
+
+    workspace = workspace_of(context)
+    job = answer(workspace, request, Ruling(kind, local_identity(), reason, rule, text), datetime.now(UTC))
+    raise typer.Exit(EXITS[carry_on(workspace, job, as_json=as_json).state])

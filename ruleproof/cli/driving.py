@@ -1,0 +1,86 @@
+"""Carrying a job on from the command line: here or on the worker, asking at the gate if there is a terminal."""
+
+import sys
+import time
+from datetime import UTC, datetime
+
+import typer
+
+from flows.foreground import Foreground, foreground
+from flows.presence import served_at
+from gates.approvals import Ruling, answer, local_identity
+from rule_pool.errors import RefusedError
+from rule_pool.ledger.events.jobs import Answer
+from rule_pool.ledger.job import Board, Job
+from rule_pool.workspace import Workspace
+from ruleproof.cli.common import say, show_progress
+from ruleproof.cli.display import print_job
+from tasks.intake import Order, new_job_id, submit
+
+_ANSWERS: dict[str, Answer] = {"a": "approve", "r": "revise", "d": "dismiss", "x": "reject"}
+
+
+def start(workspace: Workspace, order: Order, *, as_json: bool = False, prefix: str = "ruleproof") -> Job:
+    with foreground(workspace.validated()) as here:
+        here.attend(job_id := new_job_id())
+        return _run_and_ask(workspace, here, submit(workspace, order, job_id=job_id), as_json, prefix)
+
+
+def carry_on(workspace: Workspace, job: Job, *, as_json: bool = False) -> Job:
+    served = served_at(workspace)
+    if job.state == "running" and not served:
+        with foreground(workspace) as here:
+            here.attend(job.id)
+            return _run_and_ask(workspace, here, job, as_json, "ruleproof")
+    if job.state == "running":
+        say("The worker has it. Ctrl-C stops the waiting, not the job.", err=True)
+    while job.state == "running" and served_at(workspace):
+        time.sleep(0.25)
+        job.catch_up(workspace.ledger)
+    _report(workspace, job, as_json, "ruleproof")
+    return job
+
+
+def _run_and_ask(workspace: Workspace, here: Foreground, job: Job, as_json: bool, prefix: str) -> Job:
+    show_progress()
+    while True:
+        if job.state == "running":
+            job = here.run(job.id)
+        _report(workspace, job, as_json, prefix)
+        at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
+        if as_json or not at_a_terminal or not job.request or not _ask(workspace, job):
+            return job
+
+
+def _report(workspace: Workspace, job: Job, as_json: bool, prefix: str) -> None:
+    print_job(workspace, job, as_json=as_json, prefix=prefix)
+    if workspace.settings.slack.channel and not served_at(workspace):  # or the reconciler sees to the cards
+        from gates.slack.outbox import sync
+
+        sync(workspace, Board().catch_up(workspace.ledger), datetime.now(UTC), lambda _: "")
+
+
+def _ask(workspace: Workspace, job: Job) -> bool:
+    """Whether the job moved on. Enter alone never approves."""
+    request = job.request
+    try:
+        while request and job.request == request:
+            key = typer.prompt("\n[a]pprove, [r]evise, [d]ismiss a finding, [x] reject, or [l]ater", "l")
+            words = {word: word for word in _ANSWERS.values()}
+            if not (kind := (_ANSWERS | words).get(key.strip().lower())):
+                return False
+            rule_id = typer.prompt("Rule") if kind == "dismiss" else ""
+            reason = typer.prompt("Reason") if kind != "approve" or request.needs_reason else ""
+            try:
+                answer(
+                    workspace.reloaded(),
+                    request.id,
+                    Ruling(kind, local_identity(), reason, rule_id),
+                    datetime.now(UTC),
+                )
+            except RefusedError as refusal:
+                say(str(refusal), err=True)
+            job.catch_up(workspace.ledger)
+    except typer.Abort:
+        return False
+    return True

@@ -1,0 +1,100 @@
+"""Testing a workspace's set-up, part by part, so that one fault does not hide the next."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
+
+from flows.presence import server_in_use
+from rule_pool.errors import RuleproofError
+from rule_pool.ledger.chain import verify_chain
+from rule_pool.secrets import redact
+from rule_pool.workspace import Workspace
+from tasks.models.gateway import check_agent
+from tasks.publishers import publisher_for
+
+Results = Iterable[tuple[bool, str]]
+
+
+class Finding(NamedTuple):
+    part: str
+    ok: bool
+    message: str
+
+
+def examine(workspace: Workspace) -> Iterator[Finding]:
+    parts: dict[str, Callable[[Workspace], Results]] = {
+        "rules": _rules,
+        "database": _database,
+        "prefect": _prefect,
+    }
+    try:
+        workspace.settings  # noqa: B018 (reading it loads it)
+        parts |= {"models": _models, "destination": _destination, "slack": _slack}
+    except RuleproofError as error:
+        yield Finding("settings", False, str(error))
+    for part, test in parts.items():
+        try:
+            for ok, message in test(workspace):
+                yield Finding(part, ok, redact(message))
+        except RuleproofError as error:
+            yield Finding(part, False, str(error))
+
+
+def _rules(workspace: Workspace) -> Results:
+    active = [rule for rule in workspace.rules if rule.status == "active"]
+    yield (
+        bool(active),
+        f"{len(active)} active, of which {sum(rule.judged for rule in active)} need a reviewer.",
+    )
+
+
+def _models(workspace: Workspace) -> Results:
+    settings = workspace.settings
+    writers = {roles.writer for roles in settings.roles.values()}
+    for name, agent in settings.agents.items():
+        try:
+            check_agent(agent, workspace.root, writes=name in writers, greet=True)
+            yield True, f"{name}: {agent.model}, of the {agent.family} family."
+        except RuleproofError as error:
+            yield False, f"{name}: {error}"
+    if not any(roles.reviewer for roles in settings.roles.values()):
+        judged = any(rule.judged and rule.status == "active" for rule in workspace.rules)
+        yield not judged, "No reviewer is set, so only detectors check."
+
+
+def _destination(workspace: Workspace) -> Results:
+    publisher = publisher_for(workspace, "NAME")
+    publisher.check()
+    yield True, publisher.describe().replace("It will", "A text will", 1)
+
+
+def _database(workspace: Workspace) -> Results:
+    yield True, f"{verify_chain(workspace.ledger.links())[0]} events, and the chain is intact."
+
+
+def _prefect(workspace: Workspace) -> Results:
+    if not (address := server_in_use(workspace)):
+        yield True, "No server is running. Foreground runs start their own; `ruleproof up` serves the UI."
+        return
+    import httpx
+
+    from flows.processes import POOL
+
+    user, _, password = address.password.partition(":")
+    try:
+        with httpx.Client(base_url=address.api, auth=(user, password) if address.password else None) as api:
+            api.get("/deployments/name/pipeline/pipeline").raise_for_status()
+            workers = api.post(f"/work_pools/{POOL}/workers/filter").raise_for_status().json()
+    except httpx.HTTPStatusError as error:
+        why = {401: "refuses the password", 404: "has no pipeline deployment"}.get(error.response.status_code)
+        yield False, f"{address.ui} {why or 'fails'}."
+    except httpx.HTTPError:
+        yield False, f"{address.ui} does not answer."
+    else:
+        online = sum(worker["status"] == "ONLINE" for worker in workers)
+        yield bool(online), f"{address.ui} has the deployments. Workers online: {online}."
+
+
+def _slack(workspace: Workspace) -> Results:
+    from gates.slack import diagnose
+
+    return diagnose(workspace)

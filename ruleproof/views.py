@@ -1,0 +1,76 @@
+"""A job as programs see it: the JSON of the command line, the Python API and MCP."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from rule_pool.ledger.job import Job, State
+from rule_pool.records import STAGES, Contract, Record, Risk, Stage
+from rule_pool.workspace import Workspace
+
+
+class OpenRequest(Record):
+    id: str
+    kind: Literal["gate", "delivery"]
+    tier: Risk
+    reasons: tuple[str, ...]
+    needs_reason: bool
+
+
+class KnowledgeRequest(Record):
+    domain: str
+    questions: tuple[str, ...]
+    wanted: str
+
+
+class JobSummary(Record):
+    job: str
+    name: str
+    state: State
+    stage: Stage
+    submitted: datetime
+    request: OpenRequest | None
+    knowledge_requests: tuple[KnowledgeRequest, ...]
+    published: str | None
+    """The file's path; for a publish command, its name."""
+    error: str | None
+
+    @classmethod
+    def of(cls, workspace: Workspace, job: Job, **details: object) -> Self:
+        out, under_way = job.published, job.state in ("running", "failed") and job.step in STAGES
+        return cls.model_validate(
+            {
+                "job": job.id,
+                "name": job.order.name,
+                "state": job.state,
+                "stage": job.step if under_way else job.stage,
+                "submitted": job.submitted,
+                "request": job.request and job.request.model_dump(include=set(OpenRequest.model_fields)),
+                "knowledge_requests": [gap.model_dump() for gap in job.gaps.values()],
+                "published": out and (out.location if out.by_command else str(workspace.root / out.location)),
+                "error": job.error or None,
+                **details,
+            }
+        )
+
+
+class JobStatus(JobSummary):
+    text: str
+    """The latest revision."""
+    contracts: tuple[Contract, ...]
+    calls: int
+    tokens: int
+    cost: float | None
+    """US dollars, or None if any model's price is unknown."""
+
+
+def status_of(workspace: Workspace, job: Job) -> JobStatus:
+    contracts = [event.contract for event in job.contracts]
+    return JobStatus.of(
+        workspace,
+        job,
+        text=job.text,
+        contracts=contracts,
+        calls=len(job.calls),
+        tokens=job.tokens,
+        cost=job.cost,
+    )
