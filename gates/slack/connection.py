@@ -26,6 +26,15 @@ class _Session(SocketModeClient):
     def connect_to_new_endpoint(self, force: bool = False) -> None:
         self.spent.set()
 
+    def probe(self) -> None:
+        """Left alone, the SDK spins for half a minute on a connection that ended without a goodbye."""
+        try:
+            if self.current_session:
+                self.current_session.ping()
+        except OSError:
+            self.disconnect()
+            self.spent.set()
+
     def retire(self) -> None:
         """Closing waits for a read to time out, so nobody waits for it."""
         Thread(target=self.close, daemon=True).start()
@@ -53,8 +62,8 @@ def stay_connected(settings: Slack, handle: Handler, stop: Event) -> None:
         failures = 0
         if previous:
             previous.retire()
-        while not stop.wait(0.2) and not session.spent.is_set():
-            pass
+        while not stop.is_set() and not session.spent.wait(1):
+            session.probe()
     if session:
         session.retire()
 

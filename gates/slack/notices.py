@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from functools import partial
 
 from gates.fatigue import fatigue
-from gates.requests import closed_by, find_request
+from gates.requests import closed_by
 from gates.slack import cards
 from gates.slack.blocks import note
 from gates.slack.courier import Courier
@@ -85,26 +85,20 @@ class Owed:
             yield self._note(draft.notice, draft.title, draft.lines)
 
     def _outcomes(self, still_open: set[str]) -> Iterator[Notice]:
-        ledger, closing = self.workspace.ledger, sorted(self.told.cards.keys() - still_open)
+        closing = {id_: entry for id_, entry in self.told.cards.items() if id_ not in still_open}
         jobs = {job.id: job for job in self.jobs} if closing else {}
-        for request_id in closing:
-            job_id, card = self.told.cards.get(request_id, ("", None))
-            job = jobs.get(job_id)
+        for request_id, (job_id, card) in closing.items():
             # The jobs may have been read before another process opened this request.
-            if not job or all(asked.event.request.id != request_id for asked in job.requests):
-                continue
-            if not card:
-                yield Notice(f"card/{request_id}", Courier.settle, job.id)
+            for asked in jobs[job_id].requests if job_id in jobs else ():
+                if (request := asked.event.request).id == request_id:
+                    if not card:
+                        yield Notice(f"card/{request_id}", Courier.settle, job_id)
+                    yield Notice(f"outcome/{request_id}", partial(self._close, jobs[job_id], request), job_id)
 
-            def send(courier: Courier, job: Job = job, request_id: str = request_id) -> None:
-                if card := self.told.card(request_id):
-                    request, closed = (
-                        find_request(ledger, request_id).event.request,
-                        closed_by(ledger, request_id),
-                    )
-                    courier.replace(card, cards.closed_card(job, request, closed, self.run_url(job.id)))
-
-            yield Notice(f"outcome/{request_id}", send, job.id)
+    def _close(self, job: Job, request: Request, courier: Courier) -> None:
+        if card := self.told.card(request.id):
+            closed = closed_by(self.workspace.ledger, request.id)
+            courier.replace(card, cards.closed_card(job, request, closed, self.run_url(job.id)))
 
     def _asking(self, job: Job, request: Request) -> Iterator[Notice]:
         limits, opened = self.workspace.settings.approval, job.requests[-1].ts

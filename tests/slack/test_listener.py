@@ -161,6 +161,7 @@ def test_it_connects_once_slack_is_up_and_again_after_a_disconnect(office, slack
         until(lambda: caplog.records)
         slack.come_up()
         slack.disconnect()
+        slack.disconnect(warning=False)
         slack.go_down()
         slack.come_up()
         slack.click(card, "approve")

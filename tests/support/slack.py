@@ -15,6 +15,7 @@ from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from socket import SHUT_RDWR
 from urllib.parse import parse_qsl
 from uuid import uuid4
 
@@ -104,16 +105,19 @@ class FakeSlack:
     def come_up(self):
         self.down = False
 
-    def disconnect(self):
-        """Rotate the connection as Slack does every few hours, and wait for the next one."""
+    def disconnect(self, *, warning=True):
+        """Rotate the connection as Slack does every few hours, or just cut it; then wait for the next one."""
         old = self.socket()
-        old.send(json.dumps({"type": "disconnect", "reason": "refresh_requested"}))
+        if warning:
+            old.send(json.dumps({"type": "disconnect", "reason": "refresh_requested"}))
+        else:
+            old.socket.shutdown(SHUT_RDWR)
         until(lambda: self.socket() is not old)
 
     # What people see and do
 
     def socket(self):
-        return until(lambda: [socket for socket in self._sockets if socket.state is State.OPEN])[-1]
+        return until(lambda: [socket for socket in self._sockets if socket.state is State.OPEN], 20)[-1]
 
     def card(self, request_id):
         """It changes in place when it is updated. `click` takes it even then, as from a stale screen."""
