@@ -10,8 +10,11 @@ from rule_pool.health.scores import score
 from rule_pool.ledger.events.evolution import ActivationsImported
 from rule_pool.ledger.events.jobs import Answered, Gated, Observed
 from rule_pool.ledger.recent import latest
+from rule_pool.library.vectors import VectorIndex, key_of
 from rule_pool.rules.rule import Rule
+from rule_pool.rules.selection import applicable
 from rule_pool.workspace import Workspace
+from tasks.models.embedding import embedder_for
 
 _IMPORTED_BATCHES = 10
 
@@ -32,7 +35,19 @@ def rank_rules(workspace: Workspace, rules: Sequence[Rule], brief: str, at: date
 
 def _task_match(workspace: Workspace, rules: Sequence[Rule], brief: str) -> list[float]:
     """Each rule's relevance to the brief, where the most relevant has 1."""
-    wanted = keywords(brief)
-    found = [likeness(wanted, keywords(f"{rule.name}\n{rule.text}")) for rule in rules]
+    if brief and (embedder := embedder_for(workspace)):
+        # The index holds the whole pool, so that jobs of different types do not undo each other's work.
+        texts = {key_of(text): text for text in map(_wording, (*applicable(workspace.rules), *rules))}
+        index = VectorIndex(workspace, "rules", embedder)
+        index.sync(texts)
+        near = index.nearest(brief, len(texts))
+        found = [max(near.get(key_of(_wording(rule)), 0), 0) for rule in rules]
+    else:
+        wanted = keywords(brief)
+        found = [likeness(wanted, keywords(_wording(rule))) for rule in rules]
     best = max(found, default=0)
     return [match / best if best else 0 for match in found]
+
+
+def _wording(rule: Rule) -> str:
+    return f"{rule.name}\n{rule.text}"

@@ -82,7 +82,7 @@ def diagnose(
             "failing": _failing(present, score(own, now - limits.failing_days * DAY, limits), limits),
             "stale": _stale(rule, wording),
             "conflicting": " ".join(f"It clashed with {r} in {n} jobs." for r, n in opponents.items()),
-            "vague": f"Writer and reviewer disagree on {len(disputes)} of {len(pairs)} revisions: {cause.why}."
+            "vague": f"The two models disagree on {len(disputes)} of {len(pairs)} revisions; {cause.why}."
             if cause
             else "",
         }

@@ -1,23 +1,13 @@
 """How alike two short texts are, by the words they share. It needs no model, so it is the same everywhere."""
 
-import re
 from collections.abc import Sequence
 from math import sqrt
 
-from rule_pool.documents import fold
-
-_HAN = "\u3400-\u9fff"
-_WORD = re.compile(rf"(?=([{_HAN}]{{2}}))|([^\W{_HAN}]{{2,}})")
-_COMMON = re.compile(
-    "an|and|are|as|at|be|but|by|do|for|from|has|have|in|is|it|its|not|of|on|or|our|please|that|the|this|to|"
-    "was|we|were|will|with|you|your|我们|一个|这个"
-)
+from rule_pool.library.terms import terms
 
 
 def keywords(text: str) -> frozenset[str]:
-    """Words without their plural, and each two Chinese characters in a row."""
-    words = (pair or word for pair, word in _WORD.findall(fold(text)))
-    return frozenset(word.removesuffix("s") for word in words if not _COMMON.fullmatch(word))
+    return frozenset(term.removesuffix("s") for term in terms(text))
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:

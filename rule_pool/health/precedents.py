@@ -1,10 +1,12 @@
 """Past verdicts on one rule, and the words they were about."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from rule_pool.documents import parse
 from rule_pool.health.history import History
+from rule_pool.health.outcomes import Dispute
 from rule_pool.ledger.events.jobs import Revised
 from rule_pool.ledger.store import Ledger
 
@@ -53,3 +55,31 @@ def sentence_around(text: str, quote: str) -> str:
     end = start + len(quote)
     touched = [one.text for one in parse(text).sentences() if one.start < end and start < one.end]
     return " ".join(touched) or quote
+
+
+class Disputed(NamedTuple):
+    job: str
+    text: str
+    summary: str
+    violated: bool
+    """By the reviewer's word, or by a person's if they dismissed the finding."""
+
+
+def disputed_passages(ledger: Ledger, disputes: Sequence[Dispute], limit: int) -> list[Disputed]:
+    """The latest passages on which the two models differed, each once."""
+    found: dict[str, Disputed] = {}
+    for one in islice((one for one in reversed(disputes) if one.quote), 4 * limit):
+        text = sentence_around(text_of(ledger, one.pair.job, one.pair.revision), one.quote)
+        summary = f"Only the {one.accuser} found a violation" + ", and a person dismissed it" * one.dismissed
+        violated = one.accuser == "reviewer" and not one.dismissed
+        found.setdefault(text, Disputed(one.pair.job, text, f"{summary}.", violated))
+        if len(found) == limit:
+            break
+    return list(found.values())
+
+
+def breaches(ledger: Ledger, history: History, rule_id: str, limit: int) -> list[str]:
+    """The latest sentences that broke a rule, each once."""
+    quoted = islice((one for one in precedents(history, rule_id) if one.quote), 4 * limit)
+    sentences = (sentence_around(text_of(ledger, one.job, one.revision), one.quote) for one in quoted)
+    return list(dict.fromkeys(sentences))[:limit]

@@ -33,7 +33,3 @@ def model_of(workspace: Workspace, role: Role, rule: Rule, task_type: str = "") 
     meter = PoolMeter(workspace.ledger)
     types = [task_type] if task_type else rule.task_types or ["default", *workspace.settings.roles]
     return next(filter(None, (model_for(workspace, role, name, meter) for name in types)), None)
-
-
-def drafter(workspace: Workspace, rule: Rule) -> Model | None:
-    return model_of(workspace, "writer", rule) or model_of(workspace, "reviewer", rule)

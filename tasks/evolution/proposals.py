@@ -9,6 +9,7 @@ from rule_pool.files import digest, write_text
 from rule_pool.health.history import History
 from rule_pool.ledger.events.evolution import Change, Kind, ProposalClosed, Proposed, Replay
 from rule_pool.ledger.store import Ledger
+from rule_pool.rules.rule import Rule
 from rule_pool.workspace import Workspace
 from tasks.evolution.changes import Preview, encoding_of, file_digest, preview
 from tasks.evolution.versions import confirm, record_versions
@@ -35,6 +36,10 @@ class Proposal:
     @property
     def state(self) -> str:
         return self.closed.outcome if self.closed else "open"
+
+
+def topic_of(rule: Rule) -> str:
+    return f"{rule.id}@{rule.version}"
 
 
 def new_rule(name: str, text: str, **fields: object) -> Change:

@@ -13,12 +13,11 @@ from rule_pool.records import Role
 from rule_pool.rules.rule import Rule
 from rule_pool.workspace import Workspace
 from tasks.evolution.models import model_of
+from tasks.evolution.wording import excerpt
 from tasks.judging import judge
 from tasks.models.concurrency import side_by_side
 
 KEPT, VIOLATED, UNCHECKED = "kept", "violated", "not checked"
-_SHOWN = 200
-"""Characters of a passage."""
 
 
 @dataclass(frozen=True)
@@ -108,8 +107,3 @@ def verdict(
 def flip(trial: Trial, before: str, after: str, quote: str) -> Flip:
     passage = excerpt(trial.text if trial.expected else quote or trial.quote or trial.text)
     return Flip(source=trial.source, passage=passage, before=before, after=after, expected=trial.expected)
-
-
-def excerpt(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _SHOWN else f"{line[:_SHOWN]}…"

@@ -12,7 +12,7 @@ from rule_pool.rules.rule import Rule
 def record_versions(ledger: Ledger, rules: Iterable[Rule], now: datetime) -> None:
     with ledger.writing() as writer:
         for rule in rules:
-            entry = rule.model_dump(mode="json", exclude={"text", "version", "where"}, exclude_defaults=True)
+            entry = rule.model_dump(mode="json", by_alias=True, exclude={"id", "version", "text", "where"})
             event = RuleRecorded(rule_id=rule.id, version=rule.version, text=rule.text, entry=entry)
             writer.append(event, key=f"rule/{rule.id}/{rule.version}", now=now)
 

@@ -1,0 +1,33 @@
+"""Calibration as Prefect sees it."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Any
+
+from prefect import flow
+from prefect.artifacts import create_markdown_artifact
+from prefect.client.schemas.objects import State
+from prefect.states import Completed, Failed
+from pydantic import Field
+
+from flows.artifacts import inert
+from rule_pool.errors import InputError, RuleproofError
+from rule_pool.workspace import Workspace
+from tasks.evolution import calibration
+
+_CASES = Field(title="Cases", description="A JSON Lines file in the workspace, to add to the golden cases.")
+
+
+@flow(name="calibrate", persist_result=False)
+def calibrate(cases: Annotated[str, _CASES] = "") -> State[Any]:
+    """Score every agent on the golden cases."""
+    try:
+        workspace = Workspace.find()
+        files = [(workspace.root / cases.strip()).resolve()] if cases.strip() else []
+        if not all(file.is_relative_to(workspace.root) for file in files):
+            raise InputError("It is outside the workspace.", where=cases, hint="Move it there.")
+        lines = calibration.calibrate(workspace, files, datetime.now(UTC)).lines()
+    except RuleproofError as error:
+        return Failed(message=str(error))
+    report = "\n".join(f"- {inert(line)}" for line in lines)
+    create_markdown_artifact(report, key="calibration", description="Calibration")
+    return Completed(message=" ".join(lines))

@@ -1,0 +1,87 @@
+"""`ruleproof health`: which rules are dead, broken or vague, and what to do about each."""
+
+from datetime import UTC, date, datetime, time
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rule_pool.errors import InputError
+from rule_pool.files import write_text
+from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
+
+if TYPE_CHECKING:
+    from rule_pool.health.assessment import Assessment
+    from rule_pool.health.flags import RuleHealth
+
+app = typer.Typer()
+
+
+@app.command()
+def health(
+    context: typer.Context,
+    as_of: Annotated[
+        str, typer.Option(metavar="DATE", help="As it stood at the end of this day, in UTC.")
+    ] = "",
+    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page with charts.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score every rule from the ledger, and flag the ones that need attention."""
+    from gates.fatigue import fatigue
+    from rule_pool.health.assessment import assess
+    from tasks.evolution.wording import describe_fatigue
+
+    workspace, at = workspace_of(context), _moment(as_of.strip())
+    found, tiredness = assess(workspace, at), fatigue(workspace, at)
+    if html:
+        from ruleproof.report import render_report
+
+        write_text(html, render_report(workspace, found, tiredness))
+        say(f"Wrote {html}.", err=True)
+    if as_json:
+        rules = [_described(own) for own in found.rules]
+        fatigued = tiredness.model_dump(mode="json")
+        print_json(
+            {"as_of": at.isoformat(), "rules": rules, "fatigue": fatigued, "not_in_pool": found.strangers}
+        )
+    else:
+        _print(found, workspace.settings.health.window_days)
+        say("\n".join(describe_fatigue(tiredness)))
+
+
+def _moment(typed: str) -> datetime:
+    try:
+        if len(typed) > len("YYYY-MM-DD"):
+            moment = datetime.fromisoformat(typed)
+            return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+        return datetime.combine(date.fromisoformat(typed), time.max, UTC) if typed else datetime.now(UTC)
+    except ValueError:
+        raise InputError(
+            f"{typed!r} is not a date.", where="--as-of", hint="Write it as 2026-03-31."
+        ) from None
+
+
+def _print(found: "Assessment", days: int) -> None:
+    from tasks.evolution.wording import HEALTH_COLUMNS, health_row
+
+    print_table(HEALTH_COLUMNS, map(health_row, found.by_need), f"The {days} days to {found.at:%Y-%m-%d}")
+    for own in found.by_need:
+        for flag, why in own.flags.items():
+            say(f"{own.rule.id} is {flag}. {why}")
+    if found.strangers:
+        say(f"In the record but not in the pool: {', '.join(found.strangers)}.")
+
+
+def _described(own: "RuleHealth") -> dict[str, object]:
+    counts = ("applied", "corrected", "violated", "activation_rate", "violation_rate", "recency", "health")
+    return {
+        "rule_id": own.rule.id,
+        **{name: getattr(own.score, name) for name in counts},
+        "pairs": own.pairs,
+        "divergence": own.divergence,
+        "attribution": own.attribution and own.attribution.cause,
+        "flags": list(own.flags),
+        "reasons": own.flags,
+        "never_violated": own.never_violated,
+        "next": own.next_step,
+    }

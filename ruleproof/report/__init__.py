@@ -1,0 +1,42 @@
+"""The health report: one page that loads nothing and runs nothing."""
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gates.fatigue import Report
+from rule_pool.health.assessment import Assessment
+from rule_pool.health.flags import RuleHealth
+from rule_pool.health.precedents import breaches, disputed_passages
+from rule_pool.workspace import Workspace
+from ruleproof.report.charts import charts
+from tasks.evolution.proposals import proposals
+from tasks.evolution.wording import describe_fatigue, excerpt
+
+_PASSAGES = 4
+
+
+def render_report(workspace: Workspace, found: Assessment, tiredness: Report) -> str:
+    environment = Environment(
+        loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    )
+    return environment.get_template("health.html.j2").render(
+        name=workspace.root.name,
+        days=workspace.settings.health.window_days,
+        found=found,
+        flagged=[(own, _passages(workspace, found, own)) for own in found.by_need if own.flags],
+        charts=charts(workspace, found),
+        proposals=[one.event for one in proposals(workspace.ledger) if not one.closed],
+        fatigue=tiredness,
+        fatigue_lines=describe_fatigue(tiredness),
+    )
+
+
+def _passages(workspace: Workspace, found: Assessment, own: RuleHealth) -> list[tuple[str, str]]:
+    """The words behind a rule's flags, each with a caption."""
+    if "vague" in own.flags:
+        disputed = disputed_passages(workspace.ledger, own.disputes, _PASSAGES)
+        return [(excerpt(one.text), f"Job {one.job}. {one.summary}") for one in disputed]
+    if own.flags.keys() & {"failing", "conflicting"}:
+        return [
+            (excerpt(text), "") for text in breaches(workspace.ledger, found.history, own.rule.id, _PASSAGES)
+        ]
+    return []

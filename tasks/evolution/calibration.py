@@ -1,0 +1,150 @@
+"""Scoring every agent on the golden cases, and proposing another reviewer where one fails."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from gates.admission import shortfall
+from rule_pool.documents import parse
+from rule_pool.errors import InputError
+from rule_pool.health.golden import CASES_FOLDER, Case, golden_cases, held_out
+from rule_pool.ledger.events.evolution import AgentScore, Calibrated, Change, Flip, Proposed, Replay
+from rule_pool.settings import Settings
+from rule_pool.workspace import Workspace
+from tasks.evolution.models import PoolMeter
+from tasks.evolution.proposals import Idea, open_proposal
+from tasks.evolution.replay import KEPT, VIOLATED
+from tasks.evolution.wording import describe_score, excerpt
+from tasks.judging import judge
+from tasks.models.concurrency import side_by_side
+from tasks.models.gateway import check_agent
+from tasks.models.model import Model
+
+
+@dataclass(frozen=True)
+class Calibration:
+    scores: tuple[AgentScore, ...]
+    faults: dict[str, str]
+    """Why each reviewer that failed did so."""
+    proposals: list[Proposed]
+
+    def lines(self) -> list[str]:
+        return [
+            *map(describe_score, self.scores),
+            *(f"The reviewer {name} {fault}." for name, fault in self.faults.items()),
+            *(f"Proposal {one.id}: {one.title}" for one in self.proposals),
+        ]
+
+
+def calibrate(workspace: Workspace, files: Sequence[Path], now: datetime) -> Calibration:
+    """A provider's failure is raised and records nothing: an outage must not fail an agent."""
+    settings, cases = workspace.settings, golden_cases(workspace, files)
+    _check_ready(workspace, cases)
+    verdicts = {name: _verdicts(workspace, name, cases) for name in settings.agents}
+    run = Calibrated(
+        scores=tuple(
+            AgentScore(
+                agent=name,
+                identity=settings.agents[name].identity,
+                cases=len(cases),
+                agreed=sum(said == _label(case) for said, case in zip(own, cases, strict=True)),
+                unknown=own.count("unknown"),
+            )
+            for name, own in verdicts.items()
+        )
+    )
+    workspace.ledger.append(run, now=now)
+    faults, opened = {}, []
+    for name, task_types, fault in _failures(settings, run):
+        faults[name] = fault
+        idea = _reassignment(settings, run, name, task_types, fault, cases, verdicts)
+        opened.append(open_proposal(workspace, idea, now))
+    return Calibration(run.scores, faults, list(filter(None, opened)))
+
+
+def _check_ready(workspace: Workspace, cases: Sequence[Case]) -> None:
+    settings = workspace.settings
+    if not settings.agents:
+        raise InputError("There is no agent to calibrate.", hint="Add one under [agents] in ruleproof.toml.")
+    violated, needed = sum(case.violated for case in cases), settings.calibration.min_cases
+    if len(cases) < needed or violated in (0, len(cases)):
+        raise InputError(
+            f"Calibration needs {needed} golden cases, of both labels. "
+            f"There are {len(cases) - violated} applied and {violated} violated.",
+            hint=f"Add examples to judged rules, put case files in {CASES_FOLDER}/, or use --cases.",
+        )
+    for agent in settings.agents.values():
+        check_agent(agent, workspace.root, writes=False)
+
+
+def _verdicts(workspace: Workspace, name: str, cases: Sequence[Case]) -> list[str]:
+    agent, limits = workspace.settings.agents[name], workspace.settings.pipeline
+    model = Model(name, agent, "reviewer", workspace.root, PoolMeter(workspace.ledger))
+
+    def verdict(case: Case) -> str:
+        (seen,) = judge(model, parse(case.text), [held_out(case.rule, case.text)], limits)
+        return {"violated": VIOLATED, "unknown": "unknown"}.get(seen.status, KEPT)
+
+    return side_by_side(verdict, cases, 1 if agent.is_local else limits.concurrency)
+
+
+def _label(case: Case) -> str:
+    return VIOLATED if case.violated else KEPT
+
+
+def _failures(settings: Settings, run: Calibrated) -> Iterator[tuple[str, list[str], str]]:
+    """Each reviewer that failed, the task types for which it did, and why."""
+    for name in settings.agents:
+        faults = {
+            task_type: fault
+            for task_type in settings.roles
+            if settings.agent_name("reviewer", task_type) == name
+            and (fault := shortfall(settings, [run], name, settings.agent_name("writer", task_type)))
+        }
+        if faults:
+            yield name, list(faults), next(iter(faults.values()))
+
+
+def _reassignment(
+    settings: Settings,
+    run: Calibrated,
+    name: str,
+    task_types: Sequence[str],
+    fault: str,
+    cases: Sequence[Case],
+    verdicts: dict[str, list[str]],
+) -> Idea:
+    evidence = (f"The reviewer {name} {fault}.", *map(describe_score, run.scores))
+    identity = settings.agents[name].identity
+    if not (other := _successor(settings, run, task_types)):
+        title = f"Replace the reviewer {name}: add an agent that passes, of another family than the writer"
+        return Idea("role", f"{identity} > ", title, evidence)
+    flips = tuple(
+        Flip(source=case.source, passage=excerpt(case.text), before=old, after=new, expected=_label(case))
+        for case, old, new in zip(cases, verdicts[name], verdicts[other], strict=True)
+        if old != new
+    )
+    return Idea(
+        "role",
+        f"{identity} > {settings.agents[other].identity}",
+        f"Let {other} review in place of {name}",
+        evidence,
+        Change(reviewers=dict.fromkeys(task_types, other)),
+        Replay(golden=len(cases), flips=flips),
+    )
+
+
+def _successor(settings: Settings, run: Calibrated, task_types: Sequence[str]) -> str:
+    """The best agent that may review every writer whom the change would reach."""
+    heirs = [name for name, roles in settings.roles.items() if "default" in task_types and not roles.reviewer]
+    writers = {settings.agent_name("writer", task_type) for task_type in (*task_types, *heirs)}
+    families = {settings.agents[writer].family for writer in writers if writer}
+    fit = (
+        score
+        for score in run.scores
+        if settings.agents[score.agent].family not in families
+        and not any(shortfall(settings, [run], score.agent, writer) for writer in writers)
+    )
+    best = max(fit, key=lambda score: score.agreed, default=None)
+    return best.agent if best else ""

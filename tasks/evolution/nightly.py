@@ -1,0 +1,81 @@
+"""The nightly round: assess the pool, open proposals, and say what changed."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from gates.fatigue import Report, fatigue
+from rule_pool.errors import RefusedError, RuleproofError
+from rule_pool.health.assessment import Assessment, assess
+from rule_pool.ledger.events.evolution import HealthReported, Proposed
+from rule_pool.ledger.recent import latest
+from rule_pool.rules.selection import applicable
+from rule_pool.workspace import Workspace
+from tasks.evolution import ideas
+from tasks.evolution.proposals import Idea, close_outdated, open_proposal, proposals, standing_topics
+from tasks.evolution.versions import record_versions
+from tasks.evolution.wording import describe_fatigue
+
+
+@dataclass(frozen=True)
+class Night:
+    found: Assessment
+    opened: list[Proposed]
+    digest: list[str]
+
+
+def run_nightly(workspace: Workspace, now: datetime) -> Night:
+    ledger = workspace.ledger
+    with ledger.lock("nightly") as had:
+        if not had:
+            raise RefusedError("Another nightly run is under way.", hint="Wait for it to end.")
+        # A rule that no job ever uses would otherwise never enter the ledger, nor become a zombie.
+        record_versions(ledger, applicable(workspace.rules), now)
+        close_outdated(workspace, now)
+        found, tiredness = assess(workspace, now), fatigue(workspace, now)
+        faults: list[str] = []
+        limit = workspace.settings.health.nightly_proposals
+        opened = list(islice(_open_all(workspace, found, tiredness, faults), limit))
+        earlier = [
+            HealthReported.model_validate_json(e.payload) for e in latest(ledger, HealthReported, 1, now)
+        ]
+        flags = {own.rule.id: tuple(own.flags) for own in found.rules if own.flags}
+        ledger.append(HealthReported(flags=flags), now=now)
+    waiting = sum(not one.closed for one in proposals(ledger))
+    digest = [
+        f"Rules flagged: {len(flags)} of {len(found.rules)}. Open proposals: {waiting}.",
+        *describe_fatigue(tiredness),
+        *dict.fromkeys(faults),
+        *(f"Proposal {one.id}: {one.title}" for one in opened),
+        *(list(_changes(found, earlier[0].flags if earlier else {})) or ["No flag changed."]),
+    ]
+    return Night(found, opened, digest)
+
+
+def _open_all(
+    workspace: Workspace, found: Assessment, tiredness: Report, faults: list[str]
+) -> Iterator[Proposed]:
+    """Lazily, so that no model is asked past the night's limit. What fails is tried again the next night."""
+    taken = standing_topics(workspace.ledger)
+    sources: Iterable[Iterable[Idea]] = (
+        ideas.for_fatigue([own.rule for own in found.rules], tiredness),
+        ideas.for_reasons(workspace, found, taken),
+        *(ideas.for_rule(workspace, found, own, taken) for own in found.by_need if own.flags),
+    )
+    for source in sources:
+        try:
+            for idea in (idea for idea in source if (idea.kind, idea.topic) not in taken):
+                if event := open_proposal(workspace, idea, found.at, found.history):
+                    yield event
+        except RuleproofError as error:
+            faults.append(f"A proposal could not be made: {error}")
+
+
+def _changes(found: Assessment, earlier: dict[str, tuple[str, ...]]) -> Iterator[str]:
+    for own in found.by_need:
+        before = earlier.get(own.rule.id, ())
+        for flag, why in own.flags.items():
+            if flag not in before:
+                yield f"{own.rule.id} is now {flag}. {why}"
+        yield from (f"{own.rule.id} is no longer {flag}." for flag in before if flag not in own.flags)

@@ -1,0 +1,48 @@
+"""Figures put into words, the same in the terminal, the report, Prefect and Slack."""
+
+from gates.fatigue import Report
+from rule_pool.health.flags import RuleHealth
+from rule_pool.health.scores import wilson
+from rule_pool.ledger.events.evolution import AgentScore
+
+HEALTH_COLUMNS = ("Rule", "Applied", "Corrected", "Violated", "Health", "Disputed", "Flags", "Next")
+
+_SHOWN = 200
+"""Characters of a passage."""
+
+
+def excerpt(text: str) -> str:
+    line = " ".join(text.split())
+    return line if len(line) <= _SHOWN else f"{line[:_SHOWN]}…"
+
+
+def health_row(own: RuleHealth) -> tuple[object, ...]:
+    return (
+        *(own.rule.id, own.score.applied, own.score.corrected, own.score.violated),
+        f"{own.score.health:.2f}" if own.score.outcomes else "-",
+        f"{len(own.disputes)} of {own.pairs}" if own.pairs else "-",
+        ", ".join(own.flags),
+        own.next_step,
+    )
+
+
+def describe_score(score: AgentScore) -> str:
+    low, high = wilson(score.agreed, score.cases)
+    return (
+        f"{score.agent} agreed on {score.agreed} of {score.cases} cases: {score.agreement:.0%} "
+        f"(95% interval {low:.0%} to {high:.0%}), with {score.unknown} unknown."
+    )
+
+
+def describe_fatigue(report: Report) -> list[str]:
+    total = report.overall.total
+    line = f"Approvals in {report.window_days} days: {total.approved} of {total.answers} answers"
+    if total.mean_seconds is not None:
+        line += f", after {_duration(total.mean_seconds)} on average"
+    alerts = (f"{alert.level.capitalize()} alert: {alert.finding} {alert.action}" for alert in report.alerts)
+    return [f"{line}. Requests waiting: {report.waiting}.", *alerts]
+
+
+def _duration(seconds: float) -> str:
+    size, unit = (1, "s") if seconds < 120 else (60, "min") if seconds < 7200 else (3600, "h")
+    return f"{seconds / size:.0f} {unit}"
