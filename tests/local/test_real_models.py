@@ -1,0 +1,89 @@
+import shutil
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+from rule_pool.documents import parse
+from rule_pool.errors import InputError
+from rule_pool.settings.agents import Agent
+from rule_pool.workspace import Workspace
+from tasks.judging import judge
+from tasks.models.gateway import connection, load_litellm
+from tasks.models.local.scoring import entailment
+from tasks.models.model import Model, model_for
+from tasks.steps import Order, submit, work
+
+pytestmark = [pytest.mark.models, pytest.mark.xdist_group("models")]
+
+SMALL_WRITER = "local/HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture
+def starter(tmp_path):
+    """The starter workspace, with the smallest writer in place of the default."""
+    root = shutil.copytree(str(files("ruleproof") / "starter"), tmp_path / "starter")
+    settings = Path(root, "ruleproof.toml")
+    default = model_for(Workspace(Path(root)), "writer", "").agent.model
+    settings.write_text(settings.read_text("utf-8").replace(default, SMALL_WRITER), "utf-8")
+    return Workspace(Path(root))
+
+
+def test_a_whole_job_reaches_a_person_with_every_rule_accounted_for(starter):
+    manifest = starter.root / "rules.yaml"
+    manifest.write_text(
+        "rules:\n"
+        "- {id: TON-01, source: 'rules/house.md#no-pressure', breach: The reader must hurry.}\n"
+        "- {id: TER-01, source: 'rules/house.md#house-terms', check: [replace: {bakery: bakehouse}]}\n"
+    )
+    workspace = starter.reloaded()
+    job = work(workspace, submit(workspace, Order(brief="Write one sentence about our bakery.")).id)
+    rows = {row.rule_id: row for row in job.contracts[-1].rules}
+    assert (job.state, job.stage) == ("waiting", "publish")
+    assert rows.keys() == {"TON-01", "TER-01", "BRIEF"}
+    assert (rows["TER-01"].status, rows["TON-01"].observer) == ("corrected", "reviewer")
+    assert job.tokens > 0 and job.cost == 0
+
+
+def test_the_default_reviewer_judges_the_starters_examples_right(starter):
+    reviewer = model_for(starter, "reviewer", "")
+    for rule in filter(lambda rule: rule.judged, starter.rules):
+        for label, texts in (("applied", rule.examples.good), ("violated", rule.examples.bad)):
+            assert [judge(reviewer, parse(text), [rule])[0].status for text in texts] == [label] * len(texts)
+
+
+def test_the_end_of_a_long_premise_is_read(starter):
+    premise = "The sky was grey. " * 110 + "The fee is $5."
+    (scores,) = entailment(model_for(starter, "reviewer", ""), [(premise, "The fee is five dollars.")])
+    assert scores.entailment > 0.5
+
+
+def test_a_chat_model_says_why_it_stopped_and_what_it_cannot_read(tmp_path):
+    writer = Model("small", Agent(model=SMALL_WRITER), "writer", tmp_path)
+    reply = writer.ask("draft", "Tell a long story.", max_tokens=3)
+    assert (reply.finish, reply.completion_tokens) == ("length", 3)
+    with pytest.raises(InputError, match="context holds 8192"):
+        writer.ask("draft", "a b " * 5000)
+    pairs = [("It rains.", "It is wet."), ("今天下雨，路上很滑，请大家小心驾驶，注意安全。", "It is wet."), ("It is dry.", "It is wet.")]
+    together, (alone,) = entailment(writer, pairs), entailment(writer, pairs[2:])
+    assert "Chinese" in together[1].unread
+    assert together[2].entailment == pytest.approx(alone.entailment, abs=0.001)
+
+
+def test_embeddings_are_unit_vectors_that_cross_languages(starter):
+    reach = connection(Agent(model=starter.settings.library.embedder, family="own"), starter.root)
+    found = load_litellm().embedding(input=["cat food", "tax law " * 300, "猫粮"], **reach).data
+    itself, unrelated, chinese = (sum(map(float.__mul__, found[0]["embedding"], f["embedding"])) for f in found)
+    assert itself == pytest.approx(1, abs=1e-4)
+    assert chinese > 0.8 > 0.3 > unrelated
+
+
+@pytest.mark.parametrize("tokens", [1, 40])
+def test_eight_bit_weights_give_nearly_the_same_answer(tokens):
+    import torch
+
+    from tasks.models.local.weights import Int8Linear
+
+    torch.manual_seed(0)
+    layer, given = torch.nn.Linear(2048, 600).requires_grad_(False), torch.randn(1, tokens, 2048)
+    assert torch.allclose(Int8Linear(layer.weight, layer.bias)(given), layer(given), atol=0.03)
