@@ -60,8 +60,8 @@ def attempt(workspace: Workspace, model: Model, asked: dict[str, Any]) -> Run:
         )
 
     answer = investigate(workspace, model, asked["question"], SCOPE)
-    offered = [move for move in answer.trace if move.action == "answer"]
-    informed = [move for move in offered if move.refused != NOTHING_READ and move.text]
+    offered = [move for move in answer.trace if move.action == "answer" and move.text]
+    informed = [move for move in offered if move.refused != NOTHING_READ]
     gated = is_right(" ".join(claim.text for claim in answer.claims), asked)
     print(json.dumps([(m.action, m.text, m.refused) for m in answer.trace]), asked["answer"], file=sys.stderr)
     return Run(

@@ -60,13 +60,14 @@ def recall(library: Library, questions: Sequence[dict[str, Any]]) -> list[str]:
         shares.setdefault(asked["source"], []).append(
             (index, len(gold & {hit.title for hit in top}) / len(gold))
         )
-    cells = []
-    for found in shares.values():
-        every, unseen = [share for _, share in found], [share for index, share in found if index % 2]
-        cells.append(
-            f"{100 * statistics.mean(every):.1f} (n={len(every)}); unseen {100 * statistics.mean(unseen):.1f} (n={len(unseen)})"
-        )
-    return cells
+
+    def mean(found: Sequence[tuple[int, float]]) -> str:
+        return f"{100 * statistics.mean(share for _, share in found):.1f} (n={len(found)})"
+
+    return [
+        f"{mean(found)}; not tuned on: {mean([one for one in found if one[0] % 2])}"
+        for found in shares.values()
+    ]
 
 
 def many(corpus: Sequence[dict[str, Any]]) -> Iterable[dict[str, Any]]:

@@ -10,6 +10,7 @@ from rule_pool.library.terms import terms
 
 REWORDINGS = 2
 NOTHING_READ = "Nothing has been read, and a snippet is not evidence. Read a source first."
+NOTHING_CITED = "It cites no source. End each statement with [source: id]."
 
 
 def refuse_answer(trace: Sequence[Move], cited: Collection[str]) -> str:
@@ -18,7 +19,7 @@ def refuse_answer(trace: Sequence[Move], cited: Collection[str]) -> str:
         return NOTHING_READ
     if unread := sorted(set(cited) - read):
         return f"It cites what has not been read: {', '.join(unread)}. Read that, or leave the claim out."
-    return "" if cited else "It cites no source. End each statement with [source: id]."
+    return "" if cited else NOTHING_CITED
 
 
 def refuse_not_found(trace: Sequence[Move]) -> str:

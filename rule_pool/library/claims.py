@@ -118,7 +118,8 @@ def _read(sentence: Passage, known: Container[str]) -> Claim:
 def _names(listed: str) -> list[str]:
     """Ids as people type them, perhaps with a section or a file's extension."""
     parts = (
-        re.sub(r"^.*:|#.*|\.(?:md|txt|html|docx|pdf)\s*$", "", part) for part in re.split("[,;、]", listed)
+        re.sub(r"^.*:|#.*|\.(?:md|txt|html|docx|pdf)\s*(?:#.*)?$", "", part)
+        for part in re.split("[,;、]", listed)
     )
     return [name for part in parts if (name := slug(part).removeprefix("library/"))]
 

@@ -133,6 +133,7 @@ class Inquiry:
             passages=so_far.passages,
             trace=self.trace,
             must_read=last.refused == read_gate.NOTHING_READ,
+            must_cite=last.refused == read_gate.NOTHING_CITED,
             steps_left=steps_left,
         )
 

@@ -1,0 +1,71 @@
+import asyncio
+import sys
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from ruleproof.mcp import build_server
+from tests.library.shelves import put
+from tests.support.office import forbid
+
+TOOLS = {"list_rules", "check_text", "submit_job", "job_status", "search_knowledge_base", "read_document"}
+
+
+@pytest.fixture(autouse=True)
+def stocked(office):
+    put(office.settings(models=False).rules(forbid("A", "revolutionary")), "travel.md", "Hotels are capped.")
+    put(office, "pay.md", "Hotels for directors are not.", audience="board")
+
+
+def call(server, tool, **arguments):
+    async def once():
+        async with Client(server) as client:
+            return await client.call_tool(tool, arguments)
+
+    return asyncio.run(once())
+
+
+def test_an_agent_cannot_widen_its_audience(office):
+    job = office.run(draft="Plain.", audience="board")
+    closed, granted = build_server(office.workspace), build_server(office.workspace, "board")
+    for tool, arguments in [
+        ("read_document", {"doc_id": "pay"}),
+        ("search_knowledge_base", {"query": "hotels", "audience": "board"}),
+        ("job_status", {"job": job.id}),
+    ]:
+        assert call(closed, tool, **arguments).is_error
+        assert not call(granted, tool, **arguments).is_error
+    assert "not open to" in call(closed, "submit_job", draft="Plain.", audience="board").content[0].text
+
+
+def test_a_path_is_not_an_id(office):
+    result = call(
+        build_server(office.workspace), "read_document", doc_id=str(office.root / "library/travel.md")
+    )
+    assert result.is_error and "Use an id from a search" in result.content[0].text
+
+
+@pytest.mark.server
+def test_the_official_client_drives_every_tool_over_stdio(office):
+    async def drive():
+        arguments = ["-m", "ruleproof", "--workspace", str(office.root), "mcp"]
+        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
+
+            async def use(tool, **arguments):
+                result = await client.call_tool(tool, arguments)
+                assert not result.is_error, result.content
+                return result.structured_content
+
+            assert {tool.name for tool in (await client.list_tools()).tools} == TOOLS
+            assert [rule["rule_id"] for rule in (await use("list_rules"))["rules"]] == ["A"]
+            (checked,) = (await use("check_text", text="A revolutionary idea."))["rules"]
+            assert (checked["status"], checked["evidence"][0]["column"]) == ("violated", 3)
+            (hit,) = (await use("search_knowledge_base", query="hotels"))["hits"]
+            assert (await use("read_document", doc_id=hit["doc_id"]))["text"] == "Hotels are capped."
+            status = await use("submit_job", draft="Plain.")
+            while status["state"] == "running":
+                await asyncio.sleep(0.5)
+                status = await use("job_status", job=status["job"])
+            assert (status["state"], status["stage"]) == ("waiting", "publish")
+
+    asyncio.run(asyncio.wait_for(drive(), 280))
