@@ -44,15 +44,18 @@ class Foreground:
         elif not self._address.answers():
             hint = f"Start it or unset PREFECT_API_URL, then use `ruleproof resume {job_id}`."
             raise ServiceError("The Prefect server does not answer.", where=self._address.ui, hint=hint)
+        job = load_job(self._workspace.ledger, job_id)
+        gates = len(job.gates)
         try:
             state = pipeline(job=job_id, return_state=True)
         finally:
             _send_what_is_queued()
-        job = load_job(self._workspace.ledger, job_id)
+        job.catch_up(self._workspace.ledger)
         if not state.is_completed() and job.state != "failed":
             state.result()
         if self._server:
-            _await_the_history(state.state_details.flow_run_id)
+            steps = len(job.gates) - gates + (job.state in ("published", "failed"))
+            _await_the_history(state.state_details.flow_run_id, steps)
         return job
 
 
@@ -71,18 +74,16 @@ def _send_what_is_queued() -> None:
     APILogWorker.drain_all(timeout=_FLUSH_SECONDS, at_exit=False)
 
 
-def _await_the_history(run_id: object) -> None:
+def _await_the_history(run_id: object, steps: int) -> None:
     """The server records task states a moment after it gets them. Stopped sooner, it shows them Pending."""
     from prefect import get_client
     from prefect.client.schemas.filters import FlowRunFilter
 
     only = FlowRunFilter.model_validate({"id": {"any_": [run_id]}})
-    deadline, settled = time.monotonic() + _FLUSH_SECONDS, -1
+    deadline = time.monotonic() + _FLUSH_SECONDS
     with get_client(sync_client=True) as client:
         while time.monotonic() < deadline:
             tasks = client.read_task_runs(flow_run_filter=only)
-            final = all(task.state and task.state.is_final() for task in tasks)
-            if final and settled == len(tasks):
+            if len(tasks) >= steps and all(task.state and task.state.is_final() for task in tasks):
                 return
-            settled = len(tasks) if final else -1
-            time.sleep(0.15)
+            time.sleep(0.05)

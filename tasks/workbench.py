@@ -7,6 +7,7 @@ from gates.binding import mask_of, rules_of
 from gates.contracts import compile_rows, history_of, views_of
 from rule_pool.detectors import detect
 from rule_pool.documents import Document, parse
+from rule_pool.errors import InputError
 from rule_pool.files import check_size, digest
 from rule_pool.ledger.events.jobs import Author, Observed, Revised
 from rule_pool.ledger.events.rules import RuleRecorded
@@ -27,6 +28,10 @@ class Workbench:
 
     def __init__(self, workspace: Workspace, job: Job, now: datetime) -> None:
         self.workspace, self.ledger, self.settings = workspace, workspace.ledger, workspace.settings
+        if any(digest(text) != revision for revision, text in job.texts.items()):
+            raise InputError(
+                "A stored text no longer matches its digest.", hint="Run `ruleproof ledger verify`."
+            )
         self.job, self.turn, self.now = job, job.turn, now
         self.standings = rules_of(workspace, job, now.date())
         self.mask = mask_of(workspace, job)

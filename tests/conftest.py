@@ -27,3 +27,19 @@ def endpoint():
 def office(tmp_path, endpoint):
     """A workspace whose writer and reviewer are the endpoint's models "writer" and "reviewer"."""
     return Office(tmp_path / "office", endpoint.url)
+
+
+@pytest.fixture
+def tamper():
+    """Edit the ledger as its database's owner could: the triggers only stop mistakes."""
+
+    def edit(workspace, statement):
+        with workspace.ledger.database.writing() as connection:
+            if connection.dialect.name == "sqlite":
+                connection.exec_driver_sql("DROP TRIGGER events_no_update")
+                connection.exec_driver_sql("DROP TRIGGER events_no_delete")
+            else:
+                connection.exec_driver_sql("DROP TRIGGER events_append_only ON ruleproof_events")
+            connection.exec_driver_sql(statement)
+
+    return edit

@@ -1,0 +1,88 @@
+import json
+import sys
+from datetime import UTC, datetime
+
+import pytest
+
+from gates.requests import cancel, reopen
+from rule_pool.errors import InputError, RefusedError
+from rule_pool.ledger.events.jobs import Published, Publishing
+from tests.support.office import forbid
+
+COPY = ["sh", "-c", 'echo run >> runs; cp "$0" "live.md"', "{file}"]
+COPY_THEN_FAIL = ["sh", "-c", 'echo run >> runs; cp "$0" "live.md"; exit 4', "{file}"]
+FAIL = ["sh", "-c", 'echo run >> runs; echo "denied: $DEPLOY_TOKEN"; exit 4']
+VERIFY = ["cmp", "{file}", "live.md"]
+
+
+def waiting(office, command=(), verify=(), more="", **order):
+    office.settings(f"[publish]\ncommand = {json.dumps(command)}\nverify = {json.dumps(verify)}\n{more}")
+    return office.rules(forbid("A", "x")).run(**{"draft": "你好，world.\r\n", "name": "note"} | order)
+
+
+def runs(office):
+    return len((office.root / "runs").read_text().split())
+
+
+def test_a_folder_gets_exactly_the_text_with_its_contract_beside_it(office):
+    job = office.answer(waiting(office, name="年报 v1.2.md"))
+    folder = office.root / "published"
+    assert sorted(file.name for file in folder.iterdir()) == ["年报 v1.2.contract.json", "年报 v1.2.md"]
+    assert (folder / "年报 v1.2.md").read_bytes() == "你好，world.\r\n".encode()
+    contract = json.loads((folder / "年报 v1.2.contract.json").read_text())
+    assert (contract["revision"], contract["approval"]["by"]) == (job.revision, "cli:editor")
+
+
+def test_the_approver_is_told_when_a_file_would_be_replaced(office):
+    office.answer(waiting(office))
+    assert "It will replace published/note.md." in waiting(office).request.reasons
+
+
+def test_a_link_cannot_lead_out_of_the_folder(office, tmp_path):
+    job = waiting(office)
+    (office.root / "published").mkdir()
+    (office.root / "published/note.md").symlink_to(tmp_path / "elsewhere")
+    assert office.answer(job).state == "failed"
+    assert not (tmp_path / "elsewhere").exists()
+
+
+def test_a_name_reaches_a_command_as_one_argument(office):
+    record = [sys.executable, "-c", "import sys; open('said', 'w').write(repr(sys.argv[1:]))", "{name}"]
+    assert office.answer(waiting(office, record, name="a; touch b $(c) {file}")).state == "published"
+    assert (office.root / "said").read_text() == "['a; touch b $(c) {file}']"
+
+
+def test_a_missing_program_is_found_before_any_work(office):
+    with pytest.raises(InputError, match="no program 'rsync -a'"):
+        waiting(office, ["rsync -a", "{file}"])
+
+
+@pytest.mark.parametrize("command", [COPY, COPY_THEN_FAIL])
+def test_the_verify_command_settles_whether_it_went_out(office, command):
+    assert (office.answer(waiting(office, command, VERIFY)).state, runs(office)) == ("published", 1)
+
+
+@pytest.mark.parametrize(("command", "verify"), [(FAIL, VERIFY), (COPY_THEN_FAIL, []), (COPY, ["false"])])
+def test_an_unknown_result_is_put_to_a_person_and_never_repeated(office, monkeypatch, command, verify):
+    monkeypatch.setenv("DEPLOY_TOKEN", "hunter2-hunter2")
+    job = office.answer(waiting(office, command, verify))
+    assert (job.state, job.request.kind) == ("waiting", "delivery")
+    assert "hunter2" not in job.request.reasons[0]
+    job = office.work(reopen(office.workspace, job.id, datetime.now(UTC)))
+    with pytest.raises(RefusedError, match="may have been published"):
+        cancel(office.workspace, job.id, "cli:editor", datetime.now(UTC))
+
+    job = office.answer(job, reason="I see it on the site.", by="cli:other")
+    assert (job.state, job.published.approved_by, runs(office)) == ("published", "cli:editor", 1)
+
+
+def test_another_attempt_needs_another_approval(office):
+    job = office.answer(office.answer(waiting(office, FAIL)), "revise", "It is not on the site.")
+    assert (job.request.kind, runs(office)) == ("gate", 1)
+    office.answer(job)
+    assert (len(office.events(Publishing)), office.events(Published), runs(office)) == (2, [], 2)
+
+
+def test_a_command_that_hangs_is_stopped_and_put_to_a_person(office):
+    job = office.answer(waiting(office, ["sleep", "60"], more="timeout = 0.1"))
+    assert "did not end in 0.1 s" in job.request.reasons[0]
