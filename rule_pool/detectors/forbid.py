@@ -1,8 +1,10 @@
 """`forbid`: terms that must not occur."""
 
+import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from rule_pool.detectors.base import Check, Scan, Terms
 from rule_pool.records import Evidence
@@ -11,6 +13,18 @@ from rule_pool.records import Evidence
 class Forbid(Check):
     forbid: Terms = Field(min_length=1)
     exceptions: Terms = Field((), alias="except")
+
+    @field_validator("forbid", mode="before")
+    @classmethod
+    def _is_a_list(cls, terms: Any) -> Any:
+        """To YAML, `[甲，乙]` and a bare `a, b` are one term, which would never match."""
+        lone = terms[0] if isinstance(terms, list) and len(terms) == 1 else None
+        if (isinstance(terms, str) and re.search("[,，、]", terms)) or re.search(r"\w，", str(lone)):
+            raise ValueError(
+                "this reads as one term. List terms in brackets with an ASCII comma, as in [甲, 乙]. "
+                "If it is one phrase, write ['甲,乙'], which matches either comma"
+            )
+        return terms
 
     def terms(self) -> Iterable[str]:
         return self.forbid + self.exceptions

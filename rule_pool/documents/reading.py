@@ -57,7 +57,7 @@ def _read_source(path: Path, encoding: str | None, limit: int) -> str:
         return read_text(path, encoding, limit)
     from rule_pool.documents.word import word_to_markdown
 
-    text = word_to_markdown(path)
+    text = word_to_markdown(path, limit)
     check_size(len(text.encode()), path, limit)
     return text
 

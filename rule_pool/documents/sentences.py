@@ -14,12 +14,13 @@ _ABBREVIATION = re.compile(
 )
 _BEFORE_NUMBER = re.compile(r"\b(?:no|p|sec|ch|art|al|jan|feb|aug|sept?|oct|nov|dec)\Z", re.IGNORECASE)
 _INITIAL = re.compile(r"(?:^|\b(?:by|[A-Z][a-z]*\.) |[,(] ?)[A-Z]\Z|^\d+\Z")
-_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:(?:['’.-]|(?<=\d),(?=\d))[^\W{HAN}]+)*")
+# Left uncompiled: its character classes would cost every command some milliseconds.
+_WORD = rf"[{HAN}]|[^\W{HAN}]+(?:(?:['’.-]|(?<=\d),(?=\d))[^\W{HAN}]+)*"
 
 
 def count_words(text: str) -> int:
     """As word processors count: each Chinese character is a word."""
-    return len(_WORD.findall(text))
+    return len(re.findall(_WORD, text))
 
 
 def split(block: Block) -> Iterator[Passage]:

@@ -17,7 +17,7 @@ from zipfile import BadZipFile, ZipFile
 
 from rule_pool.documents.markdown import escape_markdown
 from rule_pool.errors import InputError
-from rule_pool.files import MB, read_bytes
+from rule_pool.files import MB, check_size, read_bytes
 
 UNPACKED_LIMIT = 200 * MB
 TAG_LIMIT = 2_000_000
@@ -27,13 +27,13 @@ _CHARACTERS = {"tab": " ", "br": "<br>", "cr": "<br>", "noBreakHyphen": "-"}
 _CODE_STYLE = re.compile(r"code|verbatim|preformatted")
 
 
-def word_to_markdown(path: Path) -> str:
+def word_to_markdown(path: Path, limit: int) -> str:
     try:
         with ZipFile(io.BytesIO(read_bytes(path, UNPACKED_LIMIT))) as archive:
             if sum(member.file_size for member in archive.infolist()) > UNPACKED_LIMIT:
                 message = f"It unpacks to more than the limit of {UNPACKED_LIMIT // MB} MB."
                 raise InputError(message, where=path, hint="Split it.")
-            return _Package(archive, path).markdown()
+            return _Package(archive, path, limit).markdown()
     except (
         BadZipFile,
         KeyError,
@@ -52,8 +52,8 @@ def word_to_markdown(path: Path) -> str:
 
 
 class _Package:
-    def __init__(self, archive: ZipFile, path: Path) -> None:
-        self._archive, self._path, self._tags = archive, path, 0
+    def __init__(self, archive: ZipFile, path: Path, limit: int) -> None:
+        self._archive, self._path, self._limit, self._tags = archive, path, limit, 0
         self._links: dict[str, str] = {}
         self._asides: list[Element] = []
         self._styles: dict[str, Element] = {}
@@ -76,7 +76,9 @@ class _Package:
 
     def _part(self, name: str) -> Element:
         """A part's XML without namespaces, which differ between Word's two dialects."""
-        with self._archive.open(name) as member:
+        with self._archive.open(
+            name
+        ) as member:  # reading a given size stops a member that lies about its own
             data = member.read(UNPACKED_LIMIT)
         self._tags += data.count(b"<") + data.count(b"=") // 4
         if self._tags > TAG_LIMIT:
@@ -86,6 +88,7 @@ class _Package:
         if b"<!DOCTYPE" in data:
             raise ParseError("Word writes no DOCTYPE, and entities could expand without end")
         root = fromstring(data)
+        check_size(sum(len(text.text or "") for text in root.iterfind(".//{*}t")), self._path, self._limit)
         for element in root.iter():
             element.tag = element.tag.rpartition("}")[2]
             if element.keys():

@@ -22,7 +22,8 @@ _SWAP = re.compile(
 )
 _BAN = re.compile(
     r"(?:(?:^|(?<=[.:] ))(?:(?:never|do not|don['’]t) (?:use|write|say)|avoid)(?: (?:the )?"
-    r"(?:words?|phrases?|terms?))?(?: such as| like)?|(?:禁止|不得|不要|严禁|避免)(?:使用|出现|写)|禁用词?)[:：]? ?"
+    r"(?:words?|phrases?|terms?))?(?: such as| like)?"
+    r"|(?:禁止|不得|不要|严禁|避免)(?:使用|出现|写)|禁用词?)[:：]? ?"
     rf"((?:{_QUOTE}(?:[,、，]? ?(?:or |and |或|和)?))+)(?=[.;。；等]|$|(?<=\.\" ))",
     re.IGNORECASE | re.MULTILINE,
 )

@@ -16,7 +16,9 @@ _OPENING = re.compile(
 )
 _MODAL = re.compile(
     r"\b(?:must|should|shall|never|always|do not|don't|may not|required|forbidden|prohibited|not allowed)\b"
-    r"|必须|应该|应当|(?:^|,)应|不应|不得|禁止|严禁|禁用|不要|不准|不能|不使?用|避免|尽量|务必|一律|统一|须|需要?|建议|^(?:请|使用|用|每|所有)"
+    r"|必须|应该|应当|(?:^|,)应|不应|不得|禁止|严禁|禁用|不要|不准|不能|不使?用"
+    r"|避免"
+    r"|尽量|务必|一律|统一|须|需要?|建议|^(?:请|使用|用|每|所有)"
 )
 _PROHIBITION = re.compile(
     r"\b(?:no|not|never|don't|avoid|forbid\w*|prohibit\w*|ban\w*)\b|禁|不得|不要|不使?用|不准|避免|^无"
@@ -41,7 +43,8 @@ _TOOLING = re.compile(
     re.IGNORECASE,
 )
 _POINTER = re.compile(
-    r"\b(?:you can|see|we use|th(?:is|ese) (?:\w+ )?(?:guide|guidelines|document|page|rules))\b|参见|详见|本(?:文档|指南|手册)"
+    r"\b(?:you can|see|we use|th(?:is|ese) (?:\w+ )?(?:guide|guidelines|document|page|rules))\b"
+    r"|参见|详见|本(?:文档|指南|手册)"
 )
 
 _BAD = r"bad|wrong|incorrect|poor|not recommended|before|错误|错|反例|反面|不推荐|不好|差"

@@ -1,0 +1,203 @@
+import json
+import unicodedata
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rule_pool.detectors import apply_fixes, detect
+from rule_pool.documents import parse
+from rule_pool.records import Evidence
+from rule_pool.rules.rule import Rule
+
+CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
+
+
+def observe(check, text, *, risk="L1", format="markdown", origins=None):
+    rule = Rule(id="R-1", source="house.md", text="A rule.", version="1", risk=risk, check=check)
+    return detect(parse(text, format), [rule], origins=origins)[0]
+
+
+def quotes(check, text):
+    return [evidence.quote for evidence in observe(check, text).evidence]
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["id"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_cases(case, ending):
+    seen = observe(case["check"], case["text"].replace("\r\n", "\n").replace("\n", ending), risk="L3")
+    assert [[evidence.line, evidence.column] for evidence in seen.evidence] == case["starts"]
+    assert seen.status == ("violated" if case["starts"] else "applied")
+
+
+@pytest.mark.parametrize(
+    ("term", "text", "found"),
+    [
+        ("best", "best™ best² _best_ (best) best-ever", ["best"] * 5),
+        ("best", "bestow as\u00adbest\u00ados my_best_x best2 `best` <code>best</code> <a id=best>", []),
+        ("best", "https://a.org/best <https://best.org> [a](best) www.best.org <!-- best -->", []),
+        ("best", "见https://a.org/x，best。", ["best"]),
+        ("best", "An open <code> tag\n\nhides no best.", ["best"]),
+        ("cafe", "cafe\u0301 café", []),
+        ("don't", "Don’t", ["Don’t"]),
+        ("C++", "C++ and ObjC++", ["C++"]),
+        ("R&D", "R&amp;D", ["R&amp;D"]),
+        ("AI 模型", "AI模型 AI\n模型", ["AI模型", "AI\n模型"]),
+        ("国家", "中国 家庭", []),
+        ("world class", "world `x` class\n\n| world | class |\n|-|-|\n\nworld<br>class", ["world<br>class"]),
+    ],
+)
+def test_what_a_term_matches(term, text, found):
+    assert quotes({"forbid": term}, text) == found
+
+
+@st.composite
+def disguised(draw):
+    """A term as a writer or an editor might leave it, with text around it."""
+    term = draw(st.sampled_from(["world class", "遥遥领先", "café's", "SOTA模型"]))
+    parts = []
+    for at, letter in enumerate(term):
+        forms = [letter, letter.upper(), unicodedata.normalize("NFD", letter), f"&#{ord(letter)};"]
+        if letter == " ":
+            forms = [" ", "  ", "\u00a0", "\u3000", "\n", "\r\n"]
+        elif letter.isascii():
+            forms.append(chr(ord(letter) + 0xFEE0))
+        if 0 < at < len(term) - 1 and letter != " ":
+            forms += f"\u200b{letter}", f"<i>{letter}</i>"
+        if at == 1 and term == "遥遥领先":
+            forms += f"**{letter}**", f"\n{letter}"
+        parts.append(draw(st.sampled_from(forms)))
+    noise = st.lists(
+        st.sampled_from(["😀 ", "ß ", "`x` ", "e\u0301 ", "中文。", "\r\n\r\n", "&amp; ", "ﬁ "]), max_size=6
+    )
+    return term, "".join(draw(noise)), "".join(parts), "".join(draw(noise))
+
+
+@settings(max_examples=250)
+@given(disguised())
+def test_the_reported_span_holds_the_matched_text(example):
+    term, before, written, after = example
+    text = f"{before}{written} {after}"
+    (evidence,) = observe({"forbid": term}, text).evidence
+    assert evidence.quote == written
+    lines = text.split("\n")
+    assert sum(len(line) + 1 for line in lines[: evidence.line - 1]) + evidence.column - 1 == len(before)
+    assert sum(len(line) + 1 for line in lines[: evidence.end_line - 1]) + evidence.end_column - 1 == len(
+        before + written
+    )
+
+
+@pytest.mark.parametrize(
+    ("check", "text", "found"),
+    [
+        ({"forbid_pattern": r"\d+x"}, "It is **10**x, not `5x`.", ["10**x"]),
+        ({"forbid_pattern": r"a\s+b"}, "a\n\nb", []),
+        ({"forbid_pattern": "http:"}, "[a](http://x)", []),
+        ({"forbid_pattern": "http:| +$", "raw": True}, "[a](http://x)  \r\nb\r\n", ["http:", "  "]),
+        ({"require_pattern": "Source"}, "No `Source`.", [""]),
+        ({"require_pattern": "Source", "when": "%"}, "No figures.", []),
+        ({"require_pattern": r"\.$", "in": "paragraph"}, "# Head\n\nOne.\n\nTwo", ["Two"]),
+        ({"require_pattern": "E1", "in": "sentence", "when": "%"}, "增长5%[E1]。下降9%。", ["下降9%。"]),
+        (
+            {"require_pattern": r"\]\(http|\[\^", "in": "sentence", "raw": True},
+            "A fell.[^1] B rose. [C](http://c) held.\n\n[^1]: [D](http://d)",
+            ["B rose."],
+        ),
+        (
+            {"length": {"max": 4}, "in": "sentence"},
+            "It's 1,200.5 well-known words. 这句有五字。",
+            ["这句有五字。"],
+        ),
+        ({"length": {"min": 2}, "in": "paragraph"}, "# Head\n\nTwo words\n\nOne", ["One"]),
+        ({"length": {"unit": "characters", "max": 3}}, "**abc**\n\n```\nlong code\n```", []),
+        ({"length": {"min": 1}}, "", [""]),
+        ({"require_sections": ["Risks", "结论"]}, "## 2. RISKS\n\n## 三、结论", []),
+        ({"require_sections": ["Risks"]}, "Risks\n\n## Risks ahead\n\n```\n# Risks\n```", [""]),
+    ],
+)
+def test_patterns_lengths_and_sections(check, text, found):
+    assert quotes(check, text) == found
+
+
+def test_a_pattern_that_times_out_is_unknown():
+    seen = observe({"forbid_pattern": "(a|aa)+$"}, "a" * 200 + "!")
+    assert (seen.status, "timed out" in seen.note) == ("unknown", True)
+
+
+def test_sources_are_counted_only_where_claims_are_known():
+    check, origins = {"sources": {"min": 2}}, [(Evidence(quote="A"), 1), (Evidence(quote="B"), 2)]
+    assert observe(check, "A B").status == "unknown"
+    assert [evidence.quote for evidence in observe(check, "A B", origins=origins).evidence] == ["A"]
+
+
+ALLOW = "<!-- ruleproof: allow r-1 a quotation -->\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "risk", "status", "lines"),
+    [
+        (f"{ALLOW}best", "L1", "waived", [2]),
+        (f"{ALLOW}\n| a |\n|-|\n| best |", "L1", "waived", [5]),
+        (f"{ALLOW}best\n\nbest", "L1", "violated", [4]),
+        (f"{ALLOW}best", "L2", "violated", [2]),
+        (f"{ALLOW}```\nx\n```\nbest", "L1", "violated", [5]),
+        (f"```\n{ALLOW}```\nbest", "L1", "violated", [4]),
+        ("<!-- ruleproof: allow R-1 -->\nbest", "L1", "violated", [2]),
+        ("<!-- ruleproof: allow R-2 other -->\nbest", "L1", "violated", [2]),
+    ],
+)
+def test_an_allowance_covers_one_block_of_one_l1_rule(text, risk, status, lines):
+    seen = observe({"forbid": "best"}, text, risk=risk)
+    assert (seen.status, [evidence.line for evidence in seen.evidence]) == (status, lines)
+
+
+def test_a_partial_allowance_stays_visible():
+    assert observe({"forbid": "best"}, f"{ALLOW}best\n\nbest").note == "1 of 2 allowed inline: a quotation"
+
+
+SWAPS = {
+    "in order to": "to",
+    "github": "GitHub",
+    "Internet": "internet",
+    "Code": "VS Code",
+    "登陆": "登录",
+    "very": "",
+    "cpp": "C++",
+    "star": "*sun*",
+    "et al.": "and others",
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("In order to go, IN ORDER TO stay.", "To go, TO stay."),
+        ("Github, GitHub, github.com, a@github", "GitHub, GitHub, github.com, a@github"),
+        ("Internet use. The Internet.", "Internet use. The internet."),
+        ("Code and VS Code", "VS Code and VS Code"),
+        ("Very good, and very bad.", "Good, and bad."),
+        ("By Lee et al.", "By Lee and others."),
+        ("请**登**陆", "请**登录**"),
+        ("a in **order** to b, **c in** order to, in order **to d**", "a to b, **c to**, **to d**"),
+        ("> x in order\r\n> to y\r\n", "> x to y\r\n"),
+        (
+            "in [order](u) to, [github] *very*\n\n[github]: u",
+            "in [order](u) to, [github] *very*\n\n[github]: u",
+        ),
+        ("cpp and a star", r"C++ and a \*sun\*"),
+        (
+            "---\ntitle: On github\n---\n![github](github.png)",
+            "---\ntitle: On GitHub\n---\n![GitHub](github.png)",
+        ),
+    ],
+)
+def test_fixes(text, fixed):
+    assert apply_fixes(parse(text), observe({"replace": SWAPS}, text).evidence) == fixed
+    assert apply_fixes(parse(fixed), observe({"replace": SWAPS}, fixed).evidence) == fixed
+
+
+def test_a_fix_in_html_is_escaped():
+    page = "<p>the <b>lab</b></p>"
+    seen = observe({"replace": {"lab": "<R&D>"}}, page, format="html")
+    assert apply_fixes(parse(page, "html"), seen.evidence) == "<p>the <b>&lt;R&amp;D&gt;</b></p>"

@@ -1,0 +1,74 @@
+import zipfile
+
+import docx
+import pytest
+
+from rule_pool.documents import read_as_markdown, read_document
+from rule_pool.errors import InputError
+
+W = 'xmlns="urn:w" xmlns:w="urn:w"'
+
+
+def package(path, body, footnotes=""):
+    def relation(kind, target):
+        return f'<Relationships><Relationship Id="a" Type="x/{kind}" Target="{target}"/></Relationships>'
+
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("_rels/.rels", relation("officeDocument", "/word/document2.xml"))
+        archive.writestr("word/_rels/document2.xml.rels", relation("footnotes", "footnotes.xml"))
+        archive.writestr("word/document2.xml", f"<document {W}><body>{body}</body></document>")
+        archive.writestr("word/footnotes.xml", f"<footnotes {W}>{footnotes}</footnotes>")
+    return path
+
+
+def test_a_word_file_keeps_its_structure_and_its_text_stays_text(tmp_path):
+    word = docx.Document()
+    word.add_heading("Plan", 2)
+    paragraph = word.add_paragraph("\t# 遥遥")
+    paragraph.add_run("领先").bold = True
+    paragraph.add_run(" `a` <!-- b --> [E1]")
+    word.add_paragraph("Point", "List Bullet")
+    left, right = word.add_table(1, 2).rows[0].cells
+    left.text, right.text = "a|b", "world"
+    right.add_paragraph("class")
+    word.sections[0].header.paragraphs[0].text = "Header"
+    word.save(tmp_path / "a.docx")
+    assert [(block.kind, block.prose) for block in read_document(tmp_path / "a.docx").blocks] == [
+        ("heading", "Plan"),
+        ("paragraph", "# 遥遥领先 `a` <!-- b --> [E1]"),
+        ("item", "Point"),
+        ("cell", "a|b"),
+        ("cell", "world"),
+        ("paragraph", "class"),
+        ("paragraph", "Header"),
+    ]
+
+
+def test_tracked_changes_are_read_as_accepted_and_notes_and_boxes_count(tmp_path):
+    box = "<txbxContent><p><r><t>Box</t></r></p></txbxContent>"
+    body = f"""<p><r><t>It is </t></r><del><r><delText>bad</delText></r></del><ins><r><t>good</t></r></ins>
+    <moveFrom><r><t>moved</t></r></moveFrom><r><rPr><vanish/></rPr><t>hidden</t></r>
+    <r><footnoteReference w:id="2"/><Choice>{box}</Choice><Fallback>{box}</Fallback></r></p>"""
+    path = package(tmp_path / "a.docx", body, '<footnote w:id="2"><p><r><t>Foot</t></r></p></footnote>')
+    assert read_as_markdown(path) == "It is good[^f2]\n\nBox\n\n[^f2]: Foot\n"
+
+
+def test_a_damaged_file_is_never_clean(tmp_path):
+    whole = package(tmp_path / "a.docx", "<p><r><t>Text</t></r></p>").read_bytes()
+    (tmp_path / "cut.docx").write_bytes(whole[:-40])
+    (tmp_path / "empty.docx").touch()
+    zipfile.ZipFile(tmp_path / "other.docx", "w").close()
+    package(tmp_path / "xml.docx", "<p>")
+    package(tmp_path / "deep.docx", "<sdt>" * 5000 + "</sdt>" * 5000)
+    for name in ("cut", "empty", "other", "xml", "deep"):
+        with pytest.raises(InputError, match=r"damaged.*save it again"):
+            read_document(tmp_path / f"{name}.docx")
+
+
+def test_a_zip_bomb_is_refused_by_what_it_declares(tmp_path):
+    path = tmp_path / "a.docx"
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("word/document.xml", "")
+        archive.filelist[0].file_size = 200_000_001
+    with pytest.raises(InputError, match="limit of 200 MB"):
+        read_document(path)
