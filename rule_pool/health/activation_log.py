@@ -27,11 +27,16 @@ _OBSERVERS: dict[str, Observer] = {
 _Id = Annotated[str, Field(min_length=1)]
 
 
+def _iso(value: object) -> object:
+    """Left to pydantic, "20260101" would be a count of seconds."""
+    return datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
+
+
 class LogLine(Section):
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
 
     event_id: _Id
-    ts: datetime
+    ts: Annotated[datetime, BeforeValidator(_iso)]
     task_id: _Id
     task_type: Name | None = None
     stage: Name | None = None

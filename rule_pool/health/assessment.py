@@ -4,7 +4,8 @@ import gc
 from dataclasses import dataclass
 from datetime import datetime
 
-from rule_pool.health.flags import RuleHealth, diagnose, opposites_of
+from rule_pool.health.conflicts import opposites_of
+from rule_pool.health.flags import RuleHealth, diagnose
 from rule_pool.health.history import KINDS, History, read_history
 from rule_pool.health.outcomes import Tallies, tally
 from rule_pool.ledger.events.evolution import Calibrated

@@ -1,13 +1,13 @@
 """The five flags, each with the counts behind it, and what to do next about a rule."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from rule_pool.health.conflicts import conflicts
 from rule_pool.health.divergence import Attribution, attribute, is_vague
 from rule_pool.health.history import History, Wording
-from rule_pool.health.outcomes import Dispute, Tallies, Tally
+from rule_pool.health.outcomes import Dispute, Tallies
 from rule_pool.health.scores import DAY, Score, score
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.health import Health
@@ -65,7 +65,7 @@ def diagnose(
     start, quiet_from = now - limits.window_days * DAY, now - limits.zombie_days * DAY
     jobs = sum(trail.at > quiet_from for trail in history.jobs.values())
     jobs += sum(max(task.lines).at > quiet_from for task in history.tasks.values())
-    conflicts = _conflicts(rules, tallies, start, limits)
+    clashes = conflicts(rules, tallies, start, limits)
     found = []
     for rule in rules:
         own, wording = tallies[rule.id], history.wordings[rule.id]
@@ -76,7 +76,7 @@ def diagnose(
         disputes = sorted(one for one in own.disputes if one.pair.at >= since)
         vague = is_vague(len(pairs), len(disputes), limits)
         cause = attribute(pairs, disputes, weak_agents, limits) if vague else None
-        opponents = conflicts.get(rule.id, {})
+        opponents = clashes.get(rule.id, {})
         reasons: dict[Flag, str] = {
             "zombie": _zombie(present, own.first_seen <= quiet_from, jobs, limits),
             "failing": _failing(present, score(own, now - limits.failing_days * DAY, limits), limits),
@@ -112,44 +112,3 @@ def _stale(rule: Rule, wording: Wording) -> str:
     if (rule.check or rule.examples.good or rule.examples.bad) and wording.confirmed not in (None, rule.text):
         return "Its text changed after its detectors and examples were confirmed."
     return ""
-
-
-def _conflicts(
-    rules: Sequence[Rule], tallies: Tallies, start: float, limits: Health
-) -> dict[str, dict[str, int]]:
-    """For each rule in conflict, the other rules and the number of jobs."""
-    declared = opposites_of(rules)
-    active = {rule.id for rule in rules}
-    found: dict[str, dict[str, int]] = {}
-    for rule in rules:
-        for other, jobs in _clashes(tallies[rule.id], declared.get(rule.id, ()), start, limits).items():
-            if other in active and jobs >= limits.conflict_jobs:
-                jobs = max(jobs, found.get(rule.id, {}).get(other, 0))
-                found.setdefault(rule.id, {})[other] = found.setdefault(other, {})[rule.id] = jobs
-    return found
-
-
-def _clashes(own: Tally, declared: Collection[str], start: float, limits: Health) -> dict[str, int]:
-    broken: dict[str, frozenset[str]] = {}
-    for fix in own.fixes:
-        if fix.at > start:
-            broken[fix.job] = broken[fix.job] | fix.broken if fix.job in broken else fix.broken
-    counts: Counter[str] = Counter()
-    for others in broken.values():
-        counts.update(others)
-    # Among many rules some break by chance while another is mended, so it must happen as a rule.
-    found = {other: jobs for other, jobs in counts.items() if jobs >= limits.conflict_share * len(broken)}
-    for other in declared:
-        met = {job for at, job, opposite in own.clashes if opposite == other and at > start}
-        found[other] = len(met | {job for job, others in broken.items() if other in others})
-    return found
-
-
-def opposites_of(rules: Sequence[Rule]) -> dict[str, set[str]]:
-    """Declared opposites, whichever of the two declares it."""
-    found: dict[str, set[str]] = {}
-    for rule in rules:
-        for other in rule.conflicts_with:
-            found.setdefault(rule.id, set()).add(other)
-            found.setdefault(other, set()).add(rule.id)
-    return found

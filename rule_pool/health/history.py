@@ -84,6 +84,8 @@ class Wording:
     """How a rule's text has moved."""
 
     recorded: float | None = None
+    changed: float = 0
+    """When its latest version began, unless that is its first."""
     since: float = 0
     """When what a judge reads of it last changed."""
     confirmed: str | None = None
@@ -164,8 +166,9 @@ def _of_rule(history: History, kind: str, event: dict[str, Any], at: float) -> N
     shown = event["text"], entry.get("breach", ""), examples
     if wording.recorded is None:
         wording.recorded = at
-    elif shown != wording.shown:
-        wording.since = at
+    else:
+        wording.changed = at
+        wording.since = wording.since if shown == wording.shown else at
     wording.shown = shown
     if wording.confirmed is None and (entry.get("check") or any(examples)):
         wording.confirmed = event["text"]

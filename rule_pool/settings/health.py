@@ -33,6 +33,8 @@ class Health(Section):
     conflict_jobs: PositiveInt = 3
     conflict_share: Share = 0.5
     """Between undeclared opposites, the share of one rule's fixes that must break the other."""
+    conflict_chance: Share = 0.05
+    """The most likely it may be that some pair in the pool does so by chance."""
     vague_pairs: PositiveInt = 5
     vague_divergence: Share = 0.3
     concentration: Share = 0.75

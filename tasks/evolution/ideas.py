@@ -106,7 +106,7 @@ def _for_vague(workspace: Workspace, own: RuleHealth, taken: Topics) -> Iterator
 
 def _for_failing(workspace: Workspace, found: Assessment, own: RuleHealth) -> Iterator[Idea]:
     rule, record = own.rule, found.tallies[own.rule.id]
-    since = found.history.wordings[rule.id].since
+    since = found.history.wordings[rule.id].changed
     fresh = sum(at >= since for times in (record.applied, record.corrected, record.violated) for at in times)
     if fresh < workspace.settings.health.failing_outcomes:  # the last remedy has not been tried yet
         return

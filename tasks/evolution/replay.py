@@ -33,6 +33,8 @@ class Trial:
 
 
 def replay(workspace: Workspace, history: History, before: Rule | None, after: Rule) -> Replay:
+    if after.judged and not model_of(workspace, "reviewer", after):
+        return Replay(note="It was not replayed, because no reviewer is set.")
     limits = workspace.settings
     past = past_trials(workspace, history, before, after, limits.health.replay_cases)
     golden = golden_trials(workspace, after)[: limits.health.replay_cases]

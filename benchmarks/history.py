@@ -1,0 +1,65 @@
+"""Writing a made-up past into a real workspace and ledger, through the product's own events."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from rule_pool.files import digest
+from rule_pool.ledger.events import Event
+from rule_pool.ledger.events.jobs import Gated, Observed, Revised, Submitted
+from rule_pool.ledger.store import Ledger
+from rule_pool.records import Evidence, Observation, Observer
+from rule_pool.workspace import Workspace
+
+
+def write_pool(root: Path, rules: Iterable[Mapping[str, Any]]) -> Workspace:
+    """Each rule is its manifest entry, with its `text`."""
+    entries, sections = [], []
+    for rule in map(dict, rules):
+        sections.append(f"## {rule['id']}\n\n{rule.pop('text')}\n")
+        entries.append(rule | {"source": f"rules.md#{rule['id']}"})
+    (root / "rules.md").write_text("\n".join(sections), encoding="utf-8")
+    (root / "rules.yaml").write_text(yaml.safe_dump({"rules": entries}, allow_unicode=True), encoding="utf-8")
+    (root / "ruleproof.toml").touch()
+    return Workspace(root)
+
+
+class PastJob:
+    """A job whose events are written a second apart, from `at` on."""
+
+    def __init__(self, ledger: Ledger, at: datetime, task_type: str = "report") -> None:
+        self.ledger, self.at, self.revision = ledger, at, ""
+        self.id = digest(at.isoformat(), task_type)[:10]
+        self.add(Submitted(name=self.id, task_type=task_type, as_of=at.date()), f"job/{self.id}")
+
+    def add(self, event: Event, key: str = "") -> "PastJob":
+        self.ledger.append(event, job=self.id, key=key, now=self.at)
+        self.at += timedelta(seconds=1)
+        return self
+
+    def text(self, text: str) -> "PastJob":
+        event = Revised(revision=digest(text), text=text, author="writer")
+        self.revision = event.revision
+        return self.add(event, event.key_in(self.id))
+
+    def seen(self, observer: Observer, verdicts: Mapping[str, str], agent: str = "") -> "PastJob":
+        """A verdict is a status, or `violated: the quote`."""
+        found = tuple(_observation(rule_id, verdict) for rule_id, verdict in verdicts.items())
+        return self.add(Observed(revision=self.revision, observer=observer, agent=agent, observations=found))
+
+    def gate(self, overruled: Mapping[str, str]) -> "PastJob":
+        return self.add(
+            Gated(stage="review", round=0, revision=self.revision, reasons=(), overruled=overruled)
+        )
+
+
+@cache
+def _observation(rule_id: str, verdict: str) -> Observation:
+    status, _, quote = verdict.partition(": ")
+    evidence = [Evidence(quote=quote, note="These words break the rule.")] if quote else []
+    note = "The text was read against the rule, and this is why."
+    return Observation(rule_id=rule_id, version="0" * 16, status=status, note=note, evidence=evidence)
