@@ -23,7 +23,7 @@ _OPTIONS = (
 )
 # The parser's own option would also hide any later text between two rules.
 _FRONT_MATTER = re.compile(
-    r"""\s*+(---|\+\+\+)[ \t]*+\r?\n(?=(?:\s*+\#.*+\n)*+\s*+["']?[\w-]+["']?[ \t]*[:=])
+    r"""\ufeff?\s*+(---|\+\+\+)[ \t]*+\r?\n(?=(?:\s*+\#.*+\n)*+\s*+["']?[\w-]+["']?[ \t]*[:=])
     (?s:.*?)\n(?:\1|\.\.\.)[ \t]*+(?=\r?\n|\Z)""",
     re.VERBOSE,
 )
@@ -31,6 +31,10 @@ _SHOWN_FIELD = re.compile(
     r"""^["']?(title|description)["']?[ \t]*[:=][ \t]*(?:[|>][+-]?(?=\s))?(.*(?:\n(?:[ \t].*|\r?$))*)""",
     re.IGNORECASE | re.MULTILINE,
 )
+_LONE_CR = re.compile(r"\r(?!\n)")
+_WIDE_SPACE = re.compile(
+    r"(?m)^( {0,8}(?:#{1,6}|[-*+]|\d\.))[\xa0\u3000]"
+)  # a slip that would hide a heading
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*\Z")
 _MARKUP = re.compile(
     r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|<(?=[\w/!?])|&(?=#?\w+;)|\](?=[(:])|^[#>]|^[-+=](?=[-=\s])"
@@ -50,7 +54,7 @@ Event = tuple[str, str, Any, int, int]
 
 def front_matter(source: str) -> str:
     """The front matter with its fences, or nothing."""
-    found = _FRONT_MATTER.match(source)
+    found = _FRONT_MATTER.match(_LONE_CR.sub("\n", source))
     return found[0] if found else ""
 
 
@@ -60,8 +64,8 @@ def events(source: str) -> Iterator[Event]:
         raise InputError(
             f"More than the limit of {MARKUP_LIMIT:,} lines and Markdown marks.", hint="Split it."
         )
-    skipped = len(front_matter(source))
-    body = re.sub(r"\r(?!\n)", "\n", source[skipped:])
+    skipped = len(front_matter(source)) or int(source.startswith("\ufeff"))
+    body = _WIDE_SPACE.sub(r"\1 ", _LONE_CR.sub("\n", source[skipped:]))
     # Ends of containers lie far ahead of starts, so each keeps a cursor of its own.
     start_of, end_of = code_points(body), code_points(body)
     opened: list[tuple[int, int]] = []

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from bisect import bisect_left
 from collections import Counter
 from dataclasses import dataclass, field
@@ -19,11 +20,11 @@ RULE_ID = re.compile(
 _NUMBER = re.compile(
     r"(?:[（(](?:\d+|[一二三四五六七八九十]+)[）)]|(?:\d+|[一二三四五六七八九十]+)[、．]|第.{1,4}条[：:]?)\s*"
 )
-_BULLET = re.compile(rf"\s*(?:(?:[-*+]|\d+[.)])[ \t]+|{_NUMBER.pattern})")
+_BULLET = re.compile(rf"\s*(?:(?:[-*+]|\d+[.)])[ \t\xa0\u3000]+|{_NUMBER.pattern})")
 _MOST_PIECES = 500  # of an item's text, so that deeply nested lists cost no more than flat ones
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     """A list item with any list inside it, a table row, or a paragraph.
 
@@ -57,7 +58,7 @@ class Heading:
 
 def slugify(title: str) -> str:
     """The anchor that GitHub gives a heading."""
-    return re.sub(r"[^\w\- ]", "", title.strip().lower()).replace(" ", "-")
+    return re.sub(r"[^\w\- ]", "", unicodedata.normalize("NFC", title).strip().lower()).replace(" ", "-")
 
 
 class Rulebook:

@@ -25,12 +25,14 @@ class Checked:
     excerpts: Mapping[Evidence, tuple[str, str, str]] = field(default_factory=dict)
     """Each quote between the words around it. Keeping these lets a folder's documents go."""
     fixed: bool = False
+    empty: bool = False
     error: str = ""
 
     @classmethod
     def of(cls, path: Path, document: Document, rows: tuple[Row, ...], fixed: bool) -> Self:
         quoted = (evidence for row in rows for evidence in row.evidence if evidence.quote)
-        return cls(str(path), rows, {evidence: _excerpt(document, evidence) for evidence in quoted}, fixed)
+        excerpts = {evidence: _excerpt(document, evidence) for evidence in quoted}
+        return cls(str(path), rows, excerpts, fixed, empty=not document.blocks)
 
     def as_json(self) -> dict[str, object]:
         shown = {"path": self.path, "rules": [row.model_dump(mode="json") for row in self.rows]}
@@ -61,7 +63,7 @@ def _file_lines(result: Checked) -> list[str]:
         if row.status == "violated"
         for evidence in row.evidence or [Evidence()]
     ]
-    lines = [f"{path}: fixed"] if result.fixed else []
+    lines = [f"{path}: fixed"] * result.fixed + [f"{path}: it has no text to check"] * result.empty
     for evidence, row in sorted(findings, key=lambda finding: (finding[0].line, finding[0].column)):
         label = typer.style(f"{row.risk} {row.rule_id}", fg=_COLOURS[row.risk])
         lines.append(

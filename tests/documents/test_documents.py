@@ -51,6 +51,16 @@ there.[^1] <!-- no -->
     ]
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("mark", ["", "\ufeff"])
+def test_line_endings_and_a_byte_order_mark_change_nothing(mark, ending):
+    assert seen(mark + "---\ntitle: A\n---\n# B\n".replace("\n", ending)) == [
+        ("title", "A"),
+        ("heading", "B"),
+    ]
+    assert seen(mark + "#\xa0B\nc\nd".replace("\n", ending)) == [("heading", "B"), ("paragraph", "c d")]
+
+
 def test_text_between_two_rules_is_not_front_matter():
     assert ("paragraph", "Seen.") in seen("---\nSeen.\n\n---\n")
     assert ("heading", "Note: seen") in seen("One.\n\n---\nNote: seen\n---\n")

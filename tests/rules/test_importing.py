@@ -176,7 +176,7 @@ def test_a_term_list(tmp_path, text):
 
 
 def test_vale_rules(tmp_path):
-    swap = "extends: substitution\nmessage: Use '%s'.\nignorecase: true\nswap:\n  (?:e-mail|e mail): email\n  colou?rs: hues\n"
+    swap = "extends: substitution\nignorecase: true\nswap:\n  (?:e-mail|e mail): email\n  colou?rs: hues\n"
     bring(tmp_path, "House/Swap.yml", swap)
     bring(tmp_path, "House/Caps.yml", "extends: existence\nlevel: error\ntokens: [IT, yes]\n")
     assert [(rule.id, rule.risk) for rule in load_rules(tmp_path)] == [

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -46,7 +47,7 @@ class _Reader:
         section = section or self.book.whole
         children = self.children[id(section)]
         parts = self._parts(section)
-        rules = [part for part in parts if self._is_rule(part, parts)]
+        rules = self._rules(parts)
         if section.level and (reason := self._no_rules(section)):
             self._skip(section.start, section.title, reason)
         elif self._is_one_rule(section, rules):
@@ -68,6 +69,11 @@ class _Reader:
             self._skip(
                 section.start, section.title, "it explains or points to tools, and prescribes nothing."
             )
+
+    def _subsections(self, section: Heading) -> Iterator[Heading]:
+        for child in self.children[id(section)]:
+            yield child
+            yield from self._subsections(child)
 
     def _parts(self, section: Heading) -> list[Item]:
         """The outermost items and paragraphs of a section's own text."""
@@ -91,9 +97,9 @@ class _Reader:
                 return "it holds references, tools or background."
         return ""
 
-    def _is_one_rule(self, section: Heading, rules: list[Item]) -> bool:
+    def _is_one_rule(self, section: Heading, rules: set[Item]) -> bool:
         """A heading with an id or an instruction is the rule, and what stands under it explains it."""
-        inner = [each for each in self.book.sections if section.body <= each.start < section.end]
+        inner = list(self._subsections(section))
         if any(_own_id(each.title) for each in inner) or any(_own_id(rule.text) for rule in rules):
             return False
         if _own_id(section.title):
@@ -107,23 +113,18 @@ class _Reader:
             and bool(inner or self._parts(section) or section.level)
         )
 
-    def _is_rule(self, part: Item, siblings: list[Item]) -> bool:
-        """A list of instructions is a list of rules, and then so is each sentence-like item among them."""
-        if part.kind == "clause" or (part.kind != "paragraph" and _own_id(part.text)):
-            return True
-        if part.kind == "row":
-            return (
-                bool({"rule", "规则"} & set(map(fold, part.header)))
-                and wording.contrast(part.header)[0] is None
-            )
-        if part.kind != "item" or not self._could_be_rule(part):
-            return False
-        before = [each for each in siblings if each.kind == "paragraph" and each.start < part.start]
-        if before and wording.LABEL.fullmatch(before[-1].text):
-            return False
-        items = [each for each in siblings if each.kind == "item" and self._could_be_rule(each)]
-        directives = [each for each in items if wording.is_directive(each.text)]
-        return part in directives or (len(directives) * 2 >= len(items) and count_words(part.text) > 3)
+    def _rules(self, parts: list[Item]) -> set[Item]:
+        """In a list that is mostly instructions, each item that reads as a sentence is a rule too."""
+        items, under_label = [], False
+        for part in parts:
+            if part.kind == "paragraph":
+                under_label = bool(wording.LABEL.fullmatch(part.text))
+            elif part.kind == "item" and not under_label and self._could_be_rule(part):
+                items.append(part)
+        rules = {item for item in items if wording.is_directive(item.text)}
+        if len(rules) * 2 >= len(items):
+            rules |= {item for item in items if count_words(item.text) > 3}
+        return rules | set(filter(_is_marked_as_rule, parts))
 
     def _could_be_rule(self, item: Item) -> bool:
         lead = self._lead(item)
@@ -219,6 +220,12 @@ class _Reader:
     def _where(self, offset: int) -> str:
         line = self.book.source.count("\n", 0, offset) + 1
         return f"{self.path}:{line}"
+
+
+def _is_marked_as_rule(part: Item) -> bool:
+    """By a number, an id, or its table's head."""
+    headed = {"rule", "规则"} & set(map(fold, part.header)) and wording.contrast(part.header)[0] is None
+    return bool(part.kind == "clause" or _own_id(part.text) or headed)
 
 
 def _own_id(text: str) -> str:
