@@ -47,9 +47,10 @@ def is_right(text: str, asked: dict[str, Any]) -> bool:
 
 
 def failure(answer: Answer, gold: set[str]) -> str:
-    if not gold <= {found.title for found in (*answer.hits, *answer.passages)}:
+    read = {passage.title for passage in answer.passages}
+    if not gold <= read | {hit.title for hit in answer.hits}:
         return "not retrieved"
-    return "read but wrong" if gold <= {read.title for read in answer.passages} else "retrieved but not read"
+    return "read but wrong" if gold <= read else "retrieved but not read"
 
 
 def attempt(workspace: Workspace, model: Model, asked: dict[str, Any]) -> Run:

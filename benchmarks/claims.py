@@ -60,7 +60,7 @@ def main() -> None:
         for row in rows
     ]
     model = Model("reviewer", Agent(model=given.model, family="any"), "reviewer", Path.cwd())
-    said = {
+    said: dict[str, list[bool | None]] = {
         given.model: [
             None if v.status == "unknown" else v.status == "supported" for v in judge_claims(model, cases)
         ],

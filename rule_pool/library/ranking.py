@@ -33,7 +33,8 @@ class Titles:
         self._ids = {title: [id for _, id in same] for title, same in groupby(telling, lambda pair: pair[0])}
 
     def named_in(self, text: str) -> set[str]:
-        said, found, at = tuple(words(text)), set(), 0
+        said, at = tuple(words(text)), 0
+        found: set[str] = set()
         while at < len(said):
             titles = (said[at : at + size] for size in range(_LONGEST_TITLE, 0, -1))
             title = next((title for title in titles if title in self._ids), ())

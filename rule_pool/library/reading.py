@@ -103,4 +103,4 @@ def _read_pdf(path: Path) -> str:
         raise InputError(
             "The PDF is a scan: most of its pages hold no text.", where=path, hint="Run OCR on it."
         )
-    return "\n\n".join(pages)
+    return re.sub(r"(?m)^[ \t]+", "", "\n\n".join(pages))  # an indent would be read as code

@@ -142,8 +142,11 @@ def _lines(answer: "Answer") -> Iterator[str]:
 
 
 def _open(workspace: Workspace, query: str, task_type: str) -> "Library":
+    from rule_pool.rules.standing import check_task_type
     from tasks.evidence.library import library_of
 
+    if task_type:
+        check_task_type(workspace, task_type)
     if not query.strip():
         raise InputError("There is nothing to look for.", hint="Give some words.")
     if not workspace.has_library:

@@ -10,7 +10,7 @@ from rule_pool.library.independence import Independence
 from rule_pool.library.source import Scope, Source
 from rule_pool.records import Evidence
 from rule_pool.rules.standing import silenced
-from tasks.evidence.library import open_library
+from tasks.evidence.library import library_of
 from tasks.workbench import Workbench
 
 
@@ -19,7 +19,8 @@ class Claims:
 
     def __init__(self, bench: Workbench, revision: str) -> None:
         self.bench, self.document = bench, bench.document(revision)
-        self.library = open_library(bench.workspace)
+        self.library = library_of(bench.workspace)
+        self.problems = self.library.sync().problems
         self.scope = Scope(bench.job.order.as_of, bench.job.order.audience)
         # A source outside the audience is treated as absent, so that no note gives it away.
         self.sources = {

@@ -219,7 +219,7 @@ def investigate(
 
 def _claims(text: str, research: Answer) -> list[Claim]:
     """A claim that cites nothing is unconfirmed, unless it stands word for word in something that was read."""
-    known = {found.doc_id for found in (*research.hits, *research.passages)}
+    known = {hit.doc_id for hit in research.hits} | {read.doc_id for read in research.passages}
     document = parse(text)
     claims = claims_of(document, known) or [Claim(text, 0, len(text))] * bool(text)
     for index, claim in enumerate(claims):

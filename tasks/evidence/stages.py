@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import ceil
 
 from rule_pool.detectors.base import Origins
+from rule_pool.detectors.sources import Sources
 from rule_pool.files import digest
 from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement, Researched, Verdict
 from rule_pool.library.claims import Claim
@@ -12,6 +13,7 @@ from rule_pool.library.found import Excerpt
 from rule_pool.library.source import Scope
 from rule_pool.records import Evidence, Observation, Status
 from rule_pool.rules.selection import CLAIMS, MASK
+from rule_pool.rules.standing import silenced
 from tasks.evidence.cases import case_for
 from tasks.evidence.form import Claims
 from tasks.evidence.library import open_library
@@ -49,7 +51,11 @@ def research(bench: Workbench) -> Findings:
         open_library(bench.workspace), bench.writer, order.brief, scope, bench.mask, for_draft=True
     )
     answer = inquiry.pursue(min(bench.settings.library.steps, bench.settings.budget.calls // 2), done, record)
-    return Findings(bench.writer.render("material", passages=answer.passages), answer.passages, answer.found)
+    muted = [
+        one.doc_id for one in answer.passages if silenced(one.domain, bench.mask, bench.settings.experience)
+    ]
+    material = bench.writer.render("material", passages=answer.passages, silenced=muted)
+    return Findings(material, answer.passages, answer.found)
 
 
 def check_form(bench: Workbench, revision: str) -> Origins:
@@ -63,7 +69,8 @@ def check_form(bench: Workbench, revision: str) -> Origins:
         if id in bench.standings
     ]
     bench.observe(revision, "detector", seen)
-    return claims.origins()
+    checks = (check for standing in bench.standings.values() for check in standing.rule.check)
+    return claims.origins() if any(isinstance(check, Sources) for check in checks) else []
 
 
 def check_support(bench: Workbench, revision: str, *, full: bool) -> None:

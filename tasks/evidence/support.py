@@ -55,11 +55,16 @@ def _passages(cases: Iterable[Case]) -> list[Excerpt]:
     return list(dict.fromkeys(passage for case in cases for passage in (*case.passages, *case.rivals)))
 
 
+def _size(cases: Sequence[Case]) -> int:
+    return sum(len(passage.text) for passage in _passages(cases)) + sum(
+        len(case.claim.text) for case in cases
+    )
+
+
 def _batches(cases: Sequence[Case], room: int) -> Iterator[list[Case]]:
     batch: list[Case] = []
     for case in cases:
-        size = sum(len(one.text) for one in (*_passages([*batch, case]), *(c.claim for c in [*batch, case])))
-        if batch and (size > room or len(batch) == BATCH):
+        if batch and (_size([*batch, case]) > room or len(batch) == BATCH):
             yield batch
             batch = []
         batch.append(case)
@@ -81,6 +86,10 @@ def _around(batch: Sequence[Case], statements: Sequence[str], room: int) -> list
 
 def _ask(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list[Verdict]:
     """One call, and one more for whatever it left unanswered."""
+    if _size(cases) > model.agent.context_characters:
+        return [Verdict(status="unknown", reason="its sources are longer than the model's context")] * len(
+            cases
+        )
     settled: dict[int, Verdict] = {}
     missing, fault = dict(enumerate(cases, start=1)), ""
     for purpose in ("support", "support again"):

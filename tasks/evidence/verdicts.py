@@ -31,6 +31,8 @@ def summarise(
     }
     tally = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
     note = f"Judged {len(verdicts)} of {total} statements: {tally}."
+    if claims.problems:  # one of them may supersede or contradict what is cited
+        note += f" Library files with a problem: {len(claims.problems)}; see `ruleproof library sync`."
     for status in ("violated", "unknown"):
         if found[status]:
             return status, note, found[status]
