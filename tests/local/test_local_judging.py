@@ -32,7 +32,9 @@ class Scorer:
         request = json.loads(call.prompt)
         texts = request.get("questions") or [request["texts"][premise] for premise, _ in request["pairs"]]
         reply = Scored(scores=tuple(map(self.score, texts))).model_dump_json()
-        return Reply(text=reply, finish="stop", model="scripted", prompt_tokens=0, completion_tokens=0, cost=0)
+        return Reply(
+            text=reply, finish="stop", model="scripted", prompt_tokens=0, completion_tokens=0, cost=0
+        )
 
     def score(self, text):
         if is_chinese(text):

@@ -64,7 +64,11 @@ def test_a_chat_model_says_why_it_stopped_and_what_it_cannot_read(tmp_path):
     assert (reply.finish, reply.completion_tokens) == ("length", 3)
     with pytest.raises(InputError, match="context holds 8192"):
         writer.ask("draft", "a b " * 5000)
-    pairs = [("It rains.", "It is wet."), ("今天下雨，路上很滑，请大家小心驾驶，注意安全。", "It is wet."), ("It is dry.", "It is wet.")]
+    pairs = [
+        ("It rains.", "It is wet."),
+        ("今天下雨，路上很滑，请大家小心驾驶，注意安全。", "It is wet."),
+        ("It is dry.", "It is wet."),
+    ]
     together, (alone,) = entailment(writer, pairs), entailment(writer, pairs[2:])
     assert "Chinese" in together[1].unread
     assert together[2].entailment == pytest.approx(alone.entailment, abs=0.001)
@@ -73,7 +77,9 @@ def test_a_chat_model_says_why_it_stopped_and_what_it_cannot_read(tmp_path):
 def test_embeddings_are_unit_vectors_that_cross_languages(starter):
     reach = connection(Agent(model=starter.settings.library.embedder, family="own"), starter.root)
     found = load_litellm().embedding(input=["cat food", "tax law " * 300, "猫粮"], **reach).data
-    itself, unrelated, chinese = (sum(map(float.__mul__, found[0]["embedding"], f["embedding"])) for f in found)
+    itself, unrelated, chinese = (
+        sum(map(float.__mul__, found[0]["embedding"], f["embedding"])) for f in found
+    )
     assert itself == pytest.approx(1, abs=1e-4)
     assert chinese > 0.8 > 0.3 > unrelated
 

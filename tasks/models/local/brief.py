@@ -9,11 +9,11 @@ from tasks.models.local.scoring import Pair
 MOST_POINTS = 12
 
 _INSTRUCTION = re.compile(
-    r"(?i)(?:please |请)?(?:(?:write|draft|compose|create|prepare|announce|explain|describe|summari[sz]e|tell|"
-    r"use|keep|make|end|begin|start|add|include|mention|avoid|do not|don't)\b|写|撰写|起草|介绍|使用|不要)"
+    r"(?i)(?:please |请)?(?:(?:write|draft|compose|create|prepare|announce|explain|describe|summari[sz]e|"
+    r"tell|use|keep|make|end|begin|start|add|include|mention|avoid|do not|don't)\b|写|撰写|起草|介绍|使用|不要)"
 )
 _TOPIC = re.compile(
-    r"(?i)\b(?:about|on|announc\w+|explain\w*|describ\w+|introduc\w+|summari[sz]\w+) (?P<en>[^.:]+)|"
+    r"(?i)\b(?:about|on|announc\w+|explain\w*|describ\w+|introduc\w+|summari[sz]\w+) (?P<en>(?:[^.,:]|[.,]\d)+)|"
     r"(?:关于|介绍)(?P<zh>[^，。：]+)"
 )
 
@@ -31,9 +31,10 @@ def points_of(brief: str, sentences: Sequence[str]) -> list[Pair]:
     return [(_nearest(point, sentences), point) for point in points[:MOST_POINTS] or [brief]]
 
 
-def shares_words(brief: str, sentences: Sequence[str]) -> bool:
-    wanted = _stems(brief)
-    return len(wanted & _stems(" ".join(sentences))) > len(wanted) / 10
+def overlap(text: str, wanted: str) -> float:
+    """The share of the wanted words that a text has."""
+    stems = _stems(wanted) - _stems("This text is about 这段文字是关于")
+    return len(stems & _stems(text)) / max(len(stems), 1)
 
 
 def _nearest(point: str, sentences: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""Where a local model's files are, and what kind of model it is. The hub is asked only for what is missing."""
+"""A local model's files and its kind. The hub is asked only for what is missing."""
 
 import json
 from contextlib import suppress

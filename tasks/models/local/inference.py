@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 from typing import Any
 
 import torch
@@ -65,7 +66,7 @@ def confirm(model: Loaded, questions: Sequence[str]) -> tuple[list[Scores], int]
         except TooLongError:
             scores.append(Scores(unread="The text is too long for this model."))
             continue
-        shared = len(commonprefix([before, prompt[:-1]]))  # type: ignore[type-var]
+        shared = sum(takewhile(bool, map(eq, before, prompt[:-1])))
         if surplus := len(before) - shared:
             memory.crop(-surplus)
         output = model.network(torch.tensor([prompt[shared:]]), cache=memory, logits_to_keep=1)

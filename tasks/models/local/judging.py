@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rule_pool.documents import Document, Passage, parse
 from rule_pool.records import Evidence, Observation, Status
 from rule_pool.rules.rule import Rule
-from tasks.models.local.brief import points_of, shares_words
+from tasks.models.local.brief import overlap, points_of
 from tasks.models.local.protocol import Scores, is_chinese
 from tasks.models.local.scoring import SURE, Pair, entailment, is_apt, is_entailment_model
 from tasks.models.local.statements import Statement, statements_of
@@ -119,9 +119,9 @@ class _BriefCase:
     def decide(self, scores: Mapping[Pair, Scores], enough: float) -> _Verdict:
         if not self.texts:
             return _Verdict("violated", "The text is empty.", (Evidence(note="The text is empty."),))
-        met = sum(scores[pair].entailment >= enough for pair in self.pairs)
+        met = sum(_is_met(pair, scores[pair], enough) for pair in self.pairs)
         note = f"The text bears out {met} of the brief's {len(self.pairs)} points."
-        on_topic = shares_words(self.brief, self.texts)
+        on_topic = overlap(" ".join(self.texts), self.brief) > 0.1
         if met * 2 >= len(self.pairs) and on_topic:
             return _Verdict("applied", note)
         if unread := next((scores[pair].unread for pair in self.pairs if scores[pair].unread), ""):
@@ -131,3 +131,9 @@ class _BriefCase:
             if met or on_topic
             else _Verdict("violated", note, (Evidence(note=note),))
         )
+
+
+def _is_met(pair: Pair, score: Scores, enough: float) -> bool:
+    """Entailed; or restated in nearly the same words, which small models often call neutral."""
+    restated = overlap(*pair) >= 0.75 and not score.unread and score.contradiction < LIKELY
+    return restated or score.entailment >= enough

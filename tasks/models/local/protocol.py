@@ -1,4 +1,4 @@
-"""Requests for scores. They travel as JSON in an ordinary call, so a job records and budgets them as any other."""
+"""Requests for scores, sent as JSON in an ordinary call so that a job records and budgets them."""
 
 import re
 from typing import Literal

@@ -54,11 +54,21 @@ def load(name: str) -> Loaded:
     network.requires_grad_(False)
     if kind == "chat" and network.num_parameters() >= LARGE:
         _shrink(network, folder)
-    return Loaded(network.float(), tokenizer)
+    return Loaded(network.float() if kind == "chat" else _widened(network), tokenizer)
+
+
+def _widened(network: Any) -> Any:
+    """In float32, but for the table of words: it is most of a multilingual model, and barely read."""
+    table = network.get_input_embeddings()
+    words, table.weight = table.weight, None
+    network.float()
+    table.weight = words
+    table.register_forward_hook(lambda _table, _tokens, vectors: vectors.float())
+    return network
 
 
 class Int8Linear(torch.nn.Module):
-    """A linear layer with 8-bit weights. Its input stays in floating point: rounding that ruins small models."""
+    """A linear layer with 8-bit weights. Its input stays in floating point."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None) -> None:
         super().__init__()
