@@ -81,7 +81,7 @@ def figures(run: Run) -> list[str]:
 
 
 def main() -> None:
-    runs = {case: run_check(*given) for case, *given in hostile()}
+    runs = {case: run_check(name, content, rules) for case, name, content, rules in hostile()}
     print_table(
         ("Input", "Seconds", "CPU seconds", "MB", "Exit", "Message"),
         (

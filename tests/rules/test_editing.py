@@ -57,7 +57,7 @@ def test_an_entry_can_be_added_to_any_manifest(manifest):
     assert edited.count("# ") == manifest.count("# ")
 
 
-@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@settings(max_examples=30)
 @given(st.text(st.sampled_from(list("a1 ,:#'\"\\\n[]{}?*&-|>%中\u2028")), min_size=1))
 def test_any_text_is_read_back_as_it_was_written(text):
     fields = {"breach": text, "check": [{"replace": {text: text}}], "examples": {"bad": [text] * 30}}

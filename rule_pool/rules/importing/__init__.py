@@ -30,7 +30,7 @@ def import_rules(root: Path, paths: Iterable[Path], *, write: bool = True) -> Re
     manifest, report = merge(before, found)
     if not report.rules:
         reasons = "".join(f" {each.where} {each.what}: {each.reason}" for each in report.skipped[:3])
-        raise InputError(f"Found no rules.{reasons}", hint="Give each rule a heading or a list item.")
+        raise InputError(f"Found no rules.{reasons}", hint="Give each rule a heading, a list item or a row.")
     written = {one.rulebook: one.text for one in found if one.generated and one.text}
     load_rules(root, written | {MANIFEST_FILE: manifest})
     if write:

@@ -65,9 +65,11 @@ class _Reader:
                 self.read(child)
         elif self._prescribes(section, parts):
             self._take(section)
-        else:
+        elif parts or section.level:
             self._skip(
-                section.start, section.title, "it explains or points to tools, and prescribes nothing."
+                section.start,
+                section.title or parts[0].text,
+                "it explains or points to tools, and prescribes nothing.",
             )
 
     def _subsections(self, section: Heading) -> Iterator[Heading]:

@@ -83,7 +83,7 @@ def _parsed(text: str, delimiter: str, path: Path) -> Rows:
             cells = [cell.strip() for cell in row]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells and not cells[0].startswith("# "):
+            if cells and not cells[0].startswith(("# ", "```")):
                 rows.append((reader.line_num, cells))
     except csv.Error as error:
         raise InputError(f"Not valid CSV: {error}.", where=f"{path}:{reader.line_num}") from None
