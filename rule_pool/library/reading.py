@@ -5,6 +5,7 @@ import io
 import logging
 import re
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -19,33 +20,29 @@ from rule_pool.rules.yaml_lines import read_yaml
 from rule_pool.validation import explain
 
 FILE_LIMIT = 50 * MB
-SIDECAR = ".yaml"
-"""`report.pdf.yaml` holds the front matter of `report.pdf`."""
 
 _STRAY_FIELD = re.compile(
-    r"(?i)\s*(?:---|\+\+\+)\s*\n(?:.+\n)*?\s*(audience|valid.from|valid.until)\s*[:=：]"
+    r"(?i)\s*(?:#.*\s+)?\\?(?:---|\+\+\+)\s*\n(?:.+\n)*?\s*(audience|valid.from|valid.until)\s*[:=：]"
 )
 
 
-def read_source(path: Path) -> tuple[FrontMatter, str]:
+def read_source(path: Path, sidecars: Iterable[Path] = ()) -> tuple[FrontMatter, str]:
     """Front matter becomes blank lines, so that positions hold. If it is faulty, the file is refused whole."""
     suffix = path.suffix.lower()
     if suffix != ".pdf" and suffix not in FORMATS:
-        hint = (
-            f"Save it as Markdown, text, HTML, .docx or PDF. Front matter for a.pdf goes in a.pdf{SIDECAR}."
-        )
+        hint = "Save it as Markdown, text, HTML, .docx or PDF. Front matter for a.pdf goes in a.pdf.yaml."
         raise InputError("Not a kind of file that can be read.", where=path, hint=hint)
     text = _read_pdf(path) if suffix == ".pdf" else read_as_markdown(path, limit=FILE_LIMIT)
     text = re.sub(r"\r\n?", "\n", text)
     head = front_matter(text)
     if not head and (stray := _STRAY_FIELD.match(text)):
-        hint = "Write `key: value` lines between two lines of ---."
+        hint = f"Put `key: value` lines between two lines of --- at the very top, or in {path.name}.yaml."
         raise InputError(f"{stray[1]} is set in front matter that cannot be read.", where=path, hint=hint)
     text = "\n" * head.count("\n") + text[len(head) :]
     if not text.strip():
         raise InputError("It holds no text.", where=path, hint="Remove it.")
     fields = _fields(head, path)
-    if (sidecar := path.with_name(path.name + SIDECAR)).exists():
+    for sidecar in sidecars:
         fields |= _known(read_yaml(read_text(sidecar), sidecar).value, sidecar)
     heading = re.match(r"\s*#{1,6}[ \t]+(.+)", text)
     try:

@@ -1,15 +1,17 @@
 """Bringing the catalogue in line with the files in `library/`."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from rule_pool.errors import InputError
 from rule_pool.library.catalogue import Catalogue
-from rule_pool.library.reading import SIDECAR, read_source
+from rule_pool.library.reading import read_source
 from rule_pool.library.vectors import Progress
 
+_SIDECAR = re.compile(r"(?i)\.ya?ml\Z")
 _LITTER = ("thumbs.db", "desktop.ini")
 
 
@@ -25,17 +27,20 @@ class Synced:
 
 def sync_files(catalogue: Catalogue, folder: Path, progress: Progress) -> tuple[int, int, int]:
     """How many files were added, changed and removed. Only those whose size or times differ are read."""
-    known, present = catalogue.stamps(), _stamps(folder)
+    known, present = catalogue.stamps(), _survey(folder)
     gone = known.keys() - present.keys()
     for name in gone:
         catalogue.remove(name)
-    fresh = sorted(name for name, stamp in present.items() if known.get(name) != stamp)
+    fresh = sorted(name for name, (stamp, _) in present.items() if known.get(name) != stamp)
     for done, name in enumerate(fresh, start=1):
         catalogue.remove(name)
+        stamp, sidecars = present[name]
         try:
-            catalogue.add(name, present[name], *read_source(_inside(folder, name)))
+            catalogue.add(
+                name, stamp, *read_source(_inside(folder, name), [_inside(folder, s) for s in sidecars])
+            )
         except InputError as error:
-            catalogue.refuse(name, present[name], str(error).replace(f"{folder.parent}{os.sep}", ""))
+            catalogue.refuse(name, stamp, str(error).replace(f"{folder.parent}{os.sep}", ""))
         progress("Reading", done, len(fresh))
     changed = sum(name in known for name in fresh)
     return len(fresh) - changed, changed, len(gone)
@@ -52,13 +57,19 @@ def _inside(folder: Path, name: str) -> Path:
     return path
 
 
-def _stamps(folder: Path) -> dict[str, str]:
-    found = dict(_walk(folder)) if folder.is_dir() else {}
-    return {
-        name: stamp + found.get(name + SIDECAR, "")
-        for name, stamp in found.items()
-        if not (name.endswith(SIDECAR) and name.removesuffix(SIDECAR) in found)
-    }
+def _survey(folder: Path) -> dict[str, tuple[str, list[str]]]:
+    """Each file's stamp, and the YAML that describes it. A sidecar that was missed would leave its source open."""
+    stamps = dict(_walk(folder)) if folder.is_dir() else {}
+    sidecars: dict[str, list[str]] = {}
+    for name in sorted(filter(_SIDECAR.search, stamps)):
+        sidecars.setdefault(_SIDECAR.sub("", name).lower(), []).append(name)
+    found, used = {}, set()
+    for name, stamp in stamps.items():
+        spellings = () if _SIDECAR.search(name) else (name.lower().rpartition(".")[0], name.lower())
+        own = [sidecar for spelling in spellings for sidecar in sidecars.get(spelling, ())]
+        found[name] = stamp + "".join(stamps[sidecar] for sidecar in own), own
+        used.update(own)
+    return {name: entry for name, entry in found.items() if name not in used}
 
 
 def _walk(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, str]]:

@@ -101,6 +101,7 @@ def test_front_matter_as_people_type_it(office, head):
     [
         ("---\naudiance: board\n---\n", "Did you mean 'audience'?"),
         ("---\naudience: board\n", "cannot be read"),
+        ("# Pay\n\n---\naudience: board\n---\n", "very top"),
         ("---\naudience：board\n---\n", "cannot be read"),
         ("---\naudience: [board\n---\n", "Not valid YAML"),
         ("---\nvalid_until: 01/02/2026\n---\n", "year-month-day"),
@@ -114,11 +115,12 @@ def test_a_slip_in_front_matter_never_opens_a_source(office, head, cause):
     assert not library.search("salaries", TODAY)
 
 
-def test_a_pdf_takes_its_front_matter_from_beside_it(office):
+@pytest.mark.parametrize("sidecar", ["pay.pdf.yaml", "Pay.PDF.YML", "pay.yaml"])
+def test_a_pdf_takes_its_front_matter_from_beside_it(office, sidecar):
     put(office, "pay.pdf", pdf("Salaries rise."))
     library = Library(office.workspace)
     library.sync()
-    put(office, "pay.pdf.yaml", "audience: board")
+    put(office, sidecar, "audience: board")
     assert not library.sync().problems
     assert not library.search("salaries", TODAY)
     assert ids(library.search("salaries", Scope(TODAY.as_of, "Board"))) == ["pay"]
