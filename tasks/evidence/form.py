@@ -58,10 +58,9 @@ class Claims:
                     yield self.evidence(claim, f"{source.id} is from {domain}, which the mask silences.")
 
     def origins(self) -> list[tuple[Evidence, int]]:
-        """Marking a claim unconfirmed does not exempt it: a text cannot waive a rule."""
+        """An uncited or unconfirmed claim has none. It is not exempt, since a text cannot waive a rule."""
         independence = Independence(self.library.text)
-        counted = (claim for claim in self.all if claim.marked or claim.has_quantity)
-        return [(self.evidence(claim), independence.count(self.valid(claim))) for claim in counted]
+        return [(self.evidence(claim), independence.count(self.valid(claim))) for claim in self.all]
 
     def _fault(self, doc_id: str) -> str:
         if not (source := self.sources.get(doc_id)):

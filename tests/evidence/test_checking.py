@@ -124,6 +124,12 @@ def test_two_copies_count_as_one(office, text, about, status):
     assert row(office.run(draft=citing(FACTS[0], source="rooms, other")), "TWO").status == status
 
 
+def test_a_claim_cannot_escape_the_count_by_citing_nothing(office):
+    office.rules(rule("ONE", check=[{"sources": {"min": 1}}]))
+    job = office.run(draft="# Rooms\n\nEvery room has a sauna.\n\nIt may snow [unconfirmed].")
+    assert [evidence.line for evidence in row(job, "ONE").evidence] == [3, 5]
+
+
 @pytest.mark.parametrize(
     ("authority", "status", "verdict"),
     [
