@@ -27,7 +27,9 @@ def read_lines(path: Path, model: type[M]) -> Iterator[tuple[str, M]]:
             try:
                 yield where, model.model_validate_json(line)
             except ValidationError as error:
-                if error.errors()[0]["type"] in ("json_invalid", "model_type"):
-                    hint = "Each line must hold one whole object."
-                    raise InputError("Not a JSON object.", where=where, hint=hint) from None
+                if (fault := error.errors()[0])["type"] in ("json_invalid", "model_type"):
+                    what = fault["msg"].replace(" line 1 ", " ")
+                    raise InputError(
+                        f"{what}.", where=where, hint="Each line must be one JSON object."
+                    ) from None
                 raise InputError(explain(error, model)[1], where=where) from None

@@ -5,9 +5,12 @@ from math import sqrt
 
 from rule_pool.library.terms import terms
 
+# Requests for quite different things share these.
+_FILLERS = frozenset({"please", "make", "need", "should", "too", "more", "not"})
+
 
 def keywords(text: str) -> frozenset[str]:
-    return frozenset(term.removesuffix("s") for term in terms(text))
+    return frozenset(term.removesuffix("s") for term in terms(text)) - _FILLERS
 
 
 def likeness(one: frozenset[str], other: frozenset[str]) -> float:

@@ -1,13 +1,15 @@
-"""What a proposal's change would do to the files, worked out without touching them."""
+"""What a proposal's change does to the files: worked out first, and written only once it is accepted."""
 
 import difflib
+from codecs import BOM_UTF8
+from contextlib import ExitStack
 from dataclasses import dataclass
 
 import tomlkit
 
 from rule_pool.documents import parse
 from rule_pool.errors import InputError
-from rule_pool.files import digest, read_bytes, read_text
+from rule_pool.files import digest, read_bytes, read_text, write_text
 from rule_pool.ledger.events.evolution import Change
 from rule_pool.rules.editing import add_entry, append_section, replace_rule_text, set_fields
 from rule_pool.rules.manifest import MANIFEST_FILE, load_rules, split_source
@@ -44,10 +46,15 @@ def file_digest(workspace: Workspace, path: str) -> str:
     return digest(_text(workspace, path))
 
 
-def encoding_of(workspace: Workspace, path: str) -> str:
-    """A byte-order mark stays where the user's editor put one."""
-    file = workspace.root / path
-    return "utf-8-sig" if file.exists() and read_bytes(file).startswith(b"\xef\xbb\xbf") else "utf-8"
+def write_edits(workspace: Workspace, edits: dict[str, str]) -> None:
+    """All or none, since half of them could leave an entry pointing at nothing. A byte-order mark stays."""
+    with ExitStack() as undo:
+        for path, text in edits.items():
+            file, old = workspace.root / path, _text(workspace, path)
+            encoding = "utf-8-sig" if old and read_bytes(file).startswith(BOM_UTF8) else "utf-8"
+            write_text(file, text, encoding=encoding)
+            undo.callback(write_text, file, old, encoding=encoding)
+        undo.pop_all()
 
 
 def _edited(workspace: Workspace, rule: Rule, change: Change) -> dict[str, str]:

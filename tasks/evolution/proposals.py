@@ -5,13 +5,13 @@ from datetime import datetime
 
 from gates.approvals import may_answer
 from rule_pool.errors import InputError, RefusedError
-from rule_pool.files import digest, write_text
+from rule_pool.files import digest
 from rule_pool.health.history import History
 from rule_pool.ledger.events.evolution import Change, Kind, ProposalClosed, Proposed, Replay
 from rule_pool.ledger.store import Ledger
 from rule_pool.rules.rule import Rule
 from rule_pool.workspace import Workspace
-from tasks.evolution.changes import Preview, encoding_of, file_digest, preview
+from tasks.evolution.changes import Preview, file_digest, preview, write_edits
 from tasks.evolution.versions import confirm, record_versions
 
 
@@ -108,8 +108,7 @@ def accept(workspace: Workspace, proposal_id: str, by: str, now: datetime, reaso
         _close(
             ledger, ProposalClosed(id=event.id, outcome="accepted", by=by, reason=reason, files=files), now
         )
-        for path, text in shown.edits.items():
-            write_text(workspace.root / path, text, encoding=encoding_of(workspace, path))
+        write_edits(workspace, shown.edits)
     return shown
 
 

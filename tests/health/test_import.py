@@ -33,7 +33,7 @@ def log(office, past, tmp_path):
     return write
 
 
-def test_tasks_give_outcomes_and_pairs_once(office, past, log, command):
+def test_tasks_give_outcomes_and_pairs_once(database, office, past, log, command):
     path = log(
         *[(1, "self_check", "applied"), (1, "review", "violated"), (1, "self_check", "corrected")],
         *[(1, "review", "applied"), (2, "self_check", "violated"), (3, "detector", "Corrected")],
@@ -59,7 +59,7 @@ def test_tasks_give_outcomes_and_pairs_once(office, past, log, command):
         ({"ts": "202601"}, "ts"),
         ({"rule_id": " "}, "rule_id"),
         ({"event_id": "e0"}, "already belongs"),
-        (None, "Not a JSON object"),
+        (None, "Invalid JSON"),
     ],
 )
 def test_a_bad_line_is_named_and_nothing_is_imported(office, log, change, message):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from rule_pool.errors import RefusedError
+from rule_pool.files import write_text
 from rule_pool.ledger.events.evolution import Change, ProposalClosed, Proposed
 from rule_pool.ledger.events.jobs import Answered
 from tasks.evolution.nightly import run_nightly
@@ -98,13 +99,23 @@ def test_only_an_approver_accepts(office, past):
     assert not office.events(ProposalClosed)
 
 
-def test_rewording_a_list_item_keeps_the_file_as_it_was_saved(office, past):
+def test_rewording_a_list_item_is_all_or_nothing_and_keeps_the_file_as_saved(office, past, monkeypatch):
+    def full_disk(path, text, **options):
+        if path.name == "rules.yaml":
+            raise OSError("No space left on device")
+        write_text(path, text, **options)
+
     (office.root / "rules/a.md").write_bytes(
         "\ufeff# 规则\r\n\r\n- 语气要谦虚。\r\n- 句子要短。\r\n".encode()
     )
     (office.root / "rules.yaml").write_text("rules:\n- {id: A, source: 'rules/a.md#规则', item: 语气}\n")
     idea = Idea("reword", "A", "Reword A", (), Change(rule_id="A", text="不要自称**最好**。"))
-    accept(office.workspace, open_proposal(office.workspace, idea, past.now).id, "cli:editor", past.now)
+    open_proposal(office.workspace, idea, past.now)
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr("tasks.evolution.changes.write_text", full_disk)
+        accept(office.workspace, "p1", "cli:editor", past.now)
+    assert office.workspace.rules[0].text == "语气要谦虚。"
+    accept(office.workspace, "p1", "cli:editor", past.now)
     assert (
         office.root / "rules/a.md"
     ).read_bytes().decode() == "\ufeff# 规则\r\n\r\n- 不要自称**最好**。\r\n- 句子要短。\r\n"
@@ -134,7 +145,7 @@ def test_each_finding_gets_its_kind_of_proposal(office, past, command):
         "Open with a summary.",
         "It needs a summary to open with",
         "open with a short summary",
-        "Typo.",
+        *("Too long, please.", "Too vague, please.", "Too dull, please."),
     ):
         past.job(60).add(Answered(request="r", answer="revise", by="cli:editor", reason=reason))
     opened = night(office).opened

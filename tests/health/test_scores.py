@@ -78,7 +78,7 @@ def test_the_formulas(office, past):
     assert past.health("A", past.ago(45)).score.violated == 2
 
 
-def test_ranking_weighs_the_brief_and_the_record_as_they_stood(office, past):
+def test_ranking_weighs_the_brief_and_the_record_as_they_stood(database, office, past):
     office.rules(rule("A", "Be brief."), rule("B", "Be kind."), rule("C", "价格必须注明币种。"))
 
     def ranked(brief, at):
