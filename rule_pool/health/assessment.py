@@ -32,12 +32,13 @@ class Assessment:
 
 def assess(workspace: Workspace, at: datetime) -> Assessment:
     rules = applicable(workspace.rules)
-    gc.disable()  # it would walk the millions of new objects again and again, and none is garbage
+    gc.disable()  # now and later it would walk millions of new objects again and again, and none is garbage
     try:
         history = read_history(workspace.ledger.links(*KINDS), at)
         tallies = tally(history, opposites_of(rules))
         found = diagnose(rules, history, tallies, _weak_agents(workspace, at), workspace.settings.health)
     finally:
+        gc.freeze()
         gc.enable()
     strangers = sorted(tallies.keys() - {rule.id for rule in workspace.rules} - set(BUILT_IN_IDS))
     return Assessment(at, found, strangers, history, tallies)

@@ -64,7 +64,7 @@ def diagnose(
     now = history.until
     start, quiet_from = now - limits.window_days * DAY, now - limits.zombie_days * DAY
     jobs = sum(trail.at > quiet_from for trail in history.jobs.values())
-    jobs += sum(max(task.lines).at > quiet_from for task in history.tasks.values())
+    jobs += sum(max(task.lines)[0] > quiet_from for task in history.tasks.values())
     clashes = conflicts(rules, tallies, start, limits)
     found = []
     for rule in rules:

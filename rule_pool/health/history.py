@@ -34,14 +34,8 @@ class Look(NamedTuple):
     """For the rules that it found broken."""
 
 
-class Line(NamedTuple):
-    """One observation of an imported task."""
-
-    at: float
-    rule_id: str
-    observer: str
-    status: str
-    agent: str
+Line = tuple[float, str, str, str, str]
+"""One observation of an imported task: time, rule, observer, status and agent."""
 
 
 @dataclass(slots=True)
@@ -174,10 +168,10 @@ def _of_rule(history: History, kind: str, event: dict[str, Any], at: float) -> N
         wording.confirmed = event["text"]
 
 
-def _imported(history: History, activations: list[dict[str, str]]) -> None:
+def _imported(history: History, activations: list[list[str]]) -> None:
     tasks = history.tasks
-    for one in activations:
-        if (at := datetime.fromisoformat(one["ts"]).timestamp()) <= history.until:
-            if not (task := tasks.get(one["task_id"])):
-                task = tasks[one["task_id"]] = Task(one["task_id"], one["task_type"], [])
-            task.lines.append(Line(at, one["rule_id"], one["observer"], one["outcome"], one["agent_id"]))
+    for _, ts, task_id, task_type, _, agent, observer, rule_id, status in activations:
+        if (at := datetime.fromisoformat(ts).timestamp()) <= history.until:
+            if not (task := tasks.get(task_id)):
+                task = tasks[task_id] = Task(task_id, task_type, [])
+            task.lines.append((at, rule_id, observer, status, agent))

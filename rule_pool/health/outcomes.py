@@ -65,7 +65,9 @@ def tally(history: History, opposites: dict[str, set[str]] | None = None) -> Tal
             tallies[one].clashes.append((trail.at, trail.id, other))
             tallies[other].clashes.append((trail.at, trail.id, one))
     for task in history.tasks.values():
-        _task(task, tallies, opposites or {})
+        task.lines.sort(key=itemgetter(0))
+        _task_outcomes(task, tallies, opposites or {})
+        _task_pairs(task, tallies)
     for rule_id, wording in history.wordings.items():
         tallies[rule_id].first_seen = min(tallies[rule_id].first_seen, wording.recorded or inf)
     for own in tallies.values():
@@ -134,49 +136,50 @@ def _decided(look: Look) -> set[str]:
     return {rule_id for rule_id, status in look.statuses.items() if status != "unknown"}
 
 
-def _task(task: Task, tallies: Tallies, opposites: dict[str, set[str]]) -> None:
-    task.lines.sort(key=itemgetter(0))
-    last: dict[str, Line] = {}
-    checks: dict[str, Line] = {}
-    reviews: dict[str, Line] = {}
+def _task_outcomes(task: Task, tallies: Tallies, opposites: dict[str, set[str]]) -> None:
+    last: dict[str, tuple[float, str]] = {}
     ever: set[str] = set()
     broken_late: set[str] = set()
-    for line in task.lines:
-        at, rule_id, observer, status, _ = line
-        if at < (own := tallies[rule_id]).first_seen:
-            own.first_seen = at
-        if status == "unknown":
-            continue
-        if observer == "writer":  # the review is paired with the self-check just before it
-            if rule_id not in reviews or rule_id not in checks:
-                checks[rule_id] = line
-            continue
-        if observer == "reviewer":
-            reviews.setdefault(rule_id, line)
-        if status == "not_applicable":
+    for at, rule_id, observer, status, _ in task.lines:
+        if observer == "writer" or status in ("unknown", "not_applicable"):
+            if at < (own := tallies[rule_id]).first_seen:
+                own.first_seen = at
             continue
         if status != "applied":
             if status in BROKEN and rule_id in last and rule_id not in ever:
                 broken_late.add(rule_id)
             ever.add(rule_id)
-        last[rule_id] = line
-    for rule_id, line in last.items():
+        last[rule_id] = at, status
+    for rule_id, (at, status) in last.items():
         own = tallies[rule_id]
         if rule_id not in ever:
-            own.applied.append(line.at)
-        elif line.status in BROKEN:
-            own.violated.append(line.at)
+            own.applied.append(at)
+        elif status in BROKEN:
+            own.violated.append(at)
         else:
-            own.corrected.append(line.at)
-            own.fixes.append(Fix(line.at, task.id, frozenset(broken_late - {rule_id})))
+            own.corrected.append(at)
+            own.fixes.append(Fix(at, task.id, frozenset(broken_late - {rule_id})))
         for other in opposites.get(rule_id, ()):
             if other in last and (rule_id in ever or other in ever):
-                own.clashes.append((line.at, task.id, other))
+                own.clashes.append((at, task.id, other))
+
+
+def _task_pairs(task: Task, tallies: Tallies) -> None:
+    """A rule's first review pairs with the self-check just before it."""
+    checks: dict[str, Line] = {}
+    reviews: dict[str, Line] = {}
+    for line in task.lines:
+        _, rule_id, observer, status, _ = line
+        if status == "unknown":
+            continue
+        if observer == "reviewer":
+            reviews.setdefault(rule_id, line)
+        elif observer == "writer" and (rule_id not in reviews or rule_id not in checks):
+            checks[rule_id] = line
     for rule_id in checks.keys() & reviews.keys():
-        check, review = checks[rule_id], reviews[rule_id]
-        pair = Pair(check.at, task.id, task.task_type, "", check.agent, review.agent)
+        at, _, _, claimed, writer = checks[rule_id]
+        _, _, _, found, reviewer = reviews[rule_id]
+        pair = Pair(at, task.id, task.task_type, "", writer, reviewer)
         tallies[rule_id].pairs.append(pair)
-        if (check.status in BROKEN) != (review.status in BROKEN):
-            tallies[rule_id].disputes.append(
-                Dispute(pair, "writer" if check.status in BROKEN else "reviewer")
-            )
+        if (claimed in BROKEN) != (found in BROKEN):
+            tallies[rule_id].disputes.append(Dispute(pair, "writer" if claimed in BROKEN else "reviewer"))

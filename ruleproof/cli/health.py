@@ -1,6 +1,7 @@
 """`ruleproof health`: which rules are dead, broken or vague, and what to do about each."""
 
-from datetime import UTC, date, datetime, time
+from contextlib import suppress
+from datetime import UTC, datetime, time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -50,15 +51,14 @@ def health(
 
 
 def _moment(typed: str) -> datetime:
-    try:
-        if len(typed) > len("YYYY-MM-DD"):
-            moment = datetime.fromisoformat(typed)
+    """A day's last moment, unless a time is given too."""
+    if not typed:
+        return datetime.now(UTC)
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(typed if len(typed) > len("YYYY-MM-DD") else f"{typed}T{time.max}")
+        if 1970 < moment.year < 9999:
             return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-        return datetime.combine(date.fromisoformat(typed), time.max, UTC) if typed else datetime.now(UTC)
-    except ValueError:
-        raise InputError(
-            f"{typed!r} is not a date.", where="--as-of", hint="Write it as 2026-03-31."
-        ) from None
+    raise InputError(f"{typed!r} is not a usable date.", where="--as-of", hint="Write it as 2026-03-31.")
 
 
 def _print(found: "Assessment", days: int) -> None:

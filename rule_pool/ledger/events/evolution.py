@@ -1,7 +1,7 @@
 """How the pool learns: imported history, confirmations, calibrations and proposals."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from rule_pool.ledger.events import Event
 from rule_pool.records import Observer, Record, Status
@@ -9,8 +9,8 @@ from rule_pool.records import Observer, Record, Status
 Kind = Literal["reword", "examples", "retire", "merge", "add", "risk", "role", "compile"]
 
 
-class Activation(Record):
-    """One line of an imported activation log."""
+class Activation(NamedTuple):
+    """One line of an imported activation log. It is stored as an array, since there may be millions."""
 
     event_id: str
     ts: datetime
