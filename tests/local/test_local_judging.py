@@ -141,3 +141,11 @@ def test_a_missing_extra_is_named(monkeypatch):
 def test_importing_the_package_loads_nothing_heavy():
     code = "import sys, tasks.models.local; assert not {'torch', 'litellm'} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_restatement_meets_the_brief_unless_it_is_contradicted(model):
+    brief = rule("The text does what this brief asks: Harbor costs $12.").model_copy(update={"id": "BRIEF"})
+    assert status(model(Harbor=0), "Harbor never costs $12.", brief) == "unknown"
+    undecided = model()
+    undecided.meter.score = lambda text: Scores()
+    assert status(undecided, "Harbor costs just $12.", brief) == "applied"

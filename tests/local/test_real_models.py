@@ -38,7 +38,7 @@ def test_a_whole_job_reaches_a_person_with_every_rule_accounted_for(starter):
     )
     workspace = starter.reloaded()
     job = work(workspace, submit(workspace, Order(brief="Write one sentence about our bakery.")).id)
-    rows = {row.rule_id: row for row in job.contracts[-1].rules}
+    rows = {row.rule_id: row for row in job.contracts[-1].contract.rules}
     assert (job.state, job.stage) == ("waiting", "publish")
     assert rows.keys() == {"TON-01", "TER-01", "BRIEF"}
     assert (rows["TER-01"].status, rows["TON-01"].observer) == ("corrected", "reviewer")
