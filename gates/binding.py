@@ -32,11 +32,6 @@ def rules_of(workspace: Workspace, job: Job, today: date) -> dict[str, Standing]
     return standings(workspace, order.task_type, today, order.mask) | own
 
 
-def open_gaps(workspace: Workspace, job: Job) -> list[str]:
-    """The domains that the job asked for and the pool still lacks."""
-    return sorted(job.gaps.keys() - domains_of(workspace))
-
-
 def domains_of(workspace: Workspace) -> set[str]:
     """The domains that have a rule, masked or not."""
     return {rule.domain for rule in workspace.rules if rule.domain and rule.status == "active"}

@@ -17,7 +17,7 @@ def confidence(
     doubts = [
         (2, "no rules or sources for", sorted(gaps)),
         (1, "tied opposites", [row.rule_id for row in fired if row.tied]),
-        (1, "unproven experience", [row.rule_id for row in fired if rules[row.rule_id].precedence == 4]),
+        (1, "unproven experience", [row.rule_id for row in fired if row.precedence == 4]),
         (1, "an out-of-date record", [row.rule_id for row in fired if row.warnings]),
         (1, "not checked", [row.rule_id for row in fired if row.status == "unknown"]),
         (1, "still violated", [row.rule_id for row in fired if row.status == "violated" and not row.tied]),

@@ -37,7 +37,7 @@ class History:
 
 
 def history_of(job: "Job", revision: str) -> History:
-    rulings = {
+    rulings: dict[tuple[str, str, str, str], Answered] = {
         (cover.kind, cover.rule_id, cover.version, cover.quote): answer.event
         for answer in job.answers
         for cover in answer.event.covers
@@ -177,12 +177,14 @@ def _settle(stronger: Row, weaker: Row, *, tied: bool) -> list[Row]:
         ]
     if weaker.risk == "L3" and weaker.status in ("violated", "unknown"):
         return [_in_conflict(weaker, stronger, f"{stronger.rule_id} outranks it, but an L3 rule still holds")]
-    return [
-        _in_conflict(
-            weaker, stronger, f"overruled by {stronger.rule_id}", status="not_applicable", tied=False
-        )
-    ]
+    if stronger.status == "unknown":  # it may not bear on this text at all, so it excuses nothing yet
+        note = f"violated, unless {stronger.rule_id} overrules it, which has not been checked"
+        return [_in_conflict(weaker, stronger, note, status="unknown", returned=False)]
+    overruled = {"status": "not_applicable", "note": f"overruled by {stronger.rule_id}", "returned": False}
+    return [weaker.model_copy(update={"conflict": stronger.rule_id, **overruled})]
 
 
 def _in_conflict(row: Row, other: Row, note: str, **changes: Any) -> Row:
-    return row.model_copy(update={"conflict": other.rule_id, "note": note, **changes})
+    """The observer's own note stays: it is that side's argument."""
+    both = "; ".join(filter(None, (row.note.rstrip(".。"), note)))
+    return row.model_copy(update={"conflict": other.rule_id, "note": both, **changes})

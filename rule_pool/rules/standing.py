@@ -50,6 +50,15 @@ def stand(
     return Standing(rule, record, precedence(rule, record, limits), masked, tuple(warnings))
 
 
+def feedback_by_rule(workspace: Workspace) -> dict[str, list[tuple[date, bool]]]:
+    from rule_pool.ledger.events.rules import FeedbackGiven
+
+    given: dict[str, list[tuple[date, bool]]] = {}
+    for logged in workspace.ledger.read(FeedbackGiven):
+        given.setdefault(logged.event.rule_id, []).append((logged.ts.date(), logged.event.hit))
+    return given
+
+
 def with_feedback(record: TrackRecord, feedback: Iterable[tuple[date, bool]]) -> TrackRecord:
     """Feedback from before the manifest's `as_of` is taken to be counted there already."""
     later = [(day, hit) for day, hit in feedback if not record.as_of or day >= record.as_of]
@@ -79,12 +88,10 @@ def standings(
         }
         individual = [rule for rule in individual if rule.id in opposed or found[rule.id].warnings]
     if individual and workspace.has_ledger:
-        from rule_pool.ledger.events.rules import FeedbackGiven
-
-        given = list(workspace.ledger.read(FeedbackGiven))
+        given = feedback_by_rule(workspace)
         for rule in individual:
-            own = ((one.ts.date(), one.event.hit) for one in given if one.event.rule_id == rule.id)
-            found[rule.id] = stand(rule, with_feedback(rule.record, own), mask, limits, today)
+            record = with_feedback(rule.record, given.get(rule.id, ()))
+            found[rule.id] = stand(rule, record, mask, limits, today)
     return found
 
 

@@ -2,10 +2,12 @@
 
 from gates.approvals import dismissible, red_lines
 from gates.changes import diff
-from rule_pool.ledger.job import Job, State
+from rule_pool.ledger.events.extraction import Sifted
+from rule_pool.ledger.job import ENDED, Job, State
 from rule_pool.records import Contract
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import Exit, print_json, print_table, say
+from ruleproof.cli.experience import print_outcomes
 from ruleproof.views import status_of
 
 EXITS: dict[State, Exit] = {
@@ -30,6 +32,8 @@ def print_job(
     else:
         if job.contracts and (full or job.state == "waiting"):
             _print_work(job, full=full)
+        if full and (sifted := workspace.ledger.get(Sifted, f"sifted/{job.id}")):
+            print_outcomes(sifted.event.outcomes, "Rules sought in the passages that it read")
         at = f" at {status.stage}" if job.state in ("running", "waiting", "failed") else ""
         say(
             f"Job {job.id} is {job.state}{at}{': ' + status.published if status.published else ''}. {job.spending}."
@@ -79,8 +83,8 @@ def _print_contract(contract: Contract) -> None:
 
 
 def _print_next(job: Job, prefix: str) -> None:
-    for gap in job.gaps.values():
-        say(f"Knowledge wanted on {gap.domain}: {' '.join(gap.questions)} {gap.wanted}")
+    for gap in () if job.state in ENDED else job.gaps.values():
+        say("\n  ".join([f"Knowledge request on {gap.domain}:", *gap.questions, f"Wanted: {gap.wanted}"]))
     if not (request := job.request):
         if job.state == "waiting":
             say(f"Its request expired. To ask again: {prefix} resume {job.id}")

@@ -14,6 +14,10 @@ def publish(bench: Workbench) -> None:
     close_filled_requests(bench)
     bench.review(bench.job.revision, "publish")
     leave(bench, "publish", bench.job.revision)
+    if bench.workspace.has_library:
+        from tasks.extraction import extract_from_job
+
+        extract_from_job(bench)
 
 
 def deliver(bench: Workbench) -> None:

@@ -1,0 +1,117 @@
+"""`rules feedback` and `rules extract`: what practice and the library teach the pool."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rule_pool.errors import InputError, RefusedError
+from rule_pool.rules.standing import stand, with_feedback
+from rule_pool.validation import fold_name
+from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
+from ruleproof.cli.library import AsOf, Audience
+from ruleproof.cli.rules import group, rule_named
+
+if TYPE_CHECKING:
+    from rule_pool.ledger.events.extraction import Outcome
+
+
+@group.command()
+def feedback(
+    context: typer.Context,
+    rule_id: str,
+    result: Annotated[str, typer.Argument(metavar="hit|miss")],
+    note: Annotated[str, typer.Option(help="The case, kept in the ledger.")] = "",
+    as_json: AsJson = False,
+) -> None:
+    """Record that an individual rule proved right or wrong in one case."""
+    from gates.approvals import local_identity, may_answer
+    from rule_pool.ledger.events.rules import FeedbackGiven
+    from rule_pool.rules.standing import feedback_by_rule
+
+    workspace, now, by = workspace_of(context), datetime.now(UTC), local_identity()
+    rule, limits = rule_named(workspace, rule_id), workspace.settings.experience
+    if fold_name(result) not in ("hit", "miss"):
+        raise InputError(f"Feedback is hit or miss, not {result!r}.")
+    if rule.line != "individual":
+        hint = "Add `line: individual` if it is one person's experience."
+        raise InputError(f"{rule.id} is a foundation rule, which has no record.", where=rule.where, hint=hint)
+    if rule.record.as_of and rule.record.as_of > now.date():
+        what = (
+            f"The record of {rule.id} is dated {rule.record.as_of}, so feedback given today would not count."
+        )
+        raise InputError(what, where=rule.where, hint="Correct its `as_of`.")
+    if not may_answer(workspace.settings.approval, by):  # feedback can decide a conflict
+        raise RefusedError(
+            f"{by} is not an approver.", hint="They are listed under [approval] in ruleproof.toml."
+        )
+    record = with_feedback(rule.record, feedback_by_rule(workspace).get(rule.id, ()))
+    event = FeedbackGiven(rule_id=rule.id, hit=fold_name(result) == "hit", by=by, note=note.strip())
+    workspace.ledger.append(event, now=now)
+    before, after = (
+        stand(rule, one, {}, limits, now.date())
+        for one in (record, with_feedback(record, [(now.date(), event.hit)]))
+    )
+    hits, trials = after.record.hits, after.record.trials
+    if as_json:
+        print_json({"rule_id": rule.id, "hits": hits, "trials": trials, "precedence": after.precedence})
+        return
+    moved = f" (it was {before.precedence})" * (before.precedence != after.precedence)
+    say(
+        f"{rule.id} was right in {hits} of {trials}: H {hits / trials:.2f}, precedence {after.precedence}{moved}."
+    )
+
+
+@group.command()
+def extract(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="Without one, the passages that have not been read yet.")] = "",
+    count: Annotated[int, typer.Option("-k", min=1, help="How many passages to read.")] = 20,
+    task_type: TaskType = "",
+    audience: Audience = "",
+    as_of: AsOf = None,
+    as_json: AsJson = False,
+) -> None:
+    """Propose rules from the library's passages. Each new passage costs one call of the writer."""
+    from rule_pool.library.source import Scope
+    from rule_pool.rules.standing import check_task_type
+    from tasks.evidence.library import open_library
+    from tasks.evolution.models import PoolMeter
+    from tasks.evolution.proposals import close_outdated
+    from tasks.extraction import Extractor
+    from tasks.models.gateway import check_agent
+    from tasks.models.model import model_for
+
+    workspace, now, task_type = workspace_of(context).validated(), datetime.now(UTC), fold_name(task_type)
+    check_task_type(workspace, task_type)
+    if not workspace.has_library:
+        raise InputError("The library is empty.", where=workspace.root / "library", hint="Put sources there.")
+    if not (writer := model_for(workspace, "writer", task_type, PoolMeter(workspace.ledger))):
+        raise InputError("No writer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
+    check_agent(writer.agent, workspace.root, writes=True)
+    close_outdated(workspace, now)  # or a proposal that can no longer be accepted would block its successor
+    library, scope = open_library(workspace), Scope((as_of or now).date(), audience)
+    extractor = Extractor(workspace, writer, workspace.settings.mask(task_type), now)
+    found = library.passages(query, scope, count) if query.strip() else extractor.unread(library, scope)
+    passages, left = found[:count], sum(not extractor.masked(one.domain) for one in found[count:])
+    outcomes = list(extractor.extract(passages))
+    if as_json:
+        print_json({"passages": len(passages), "left": left, "outcomes": [o.model_dump() for o in outcomes]})
+    elif outcomes:
+        print_outcomes(outcomes, f"Passages: {len(passages)}")
+        if left:
+            say(f"Passages left: {left}. Run this again to go on.")
+    else:
+        say("No passage matches." if query.strip() else "No passage is left to read.")
+    if any(one.fate in ("not_read", "unusable") for one in outcomes):
+        raise typer.Exit(Exit.UNFINISHED)
+
+
+def print_outcomes(outcomes: Sequence["Outcome"], title: str) -> None:
+    rows = ((o.source, o.quote, f"{o.fate.replace('_', ' ')} {o.proposal}", o.detail) for o in outcomes)
+    print_table(("Source", "Words", "Outcome", "Rule or reason"), rows, title)
+    fates = Counter(one.fate.replace("_", " ") for one in outcomes)
+    summary = ", ".join(f"{fate}: {number}" for fate, number in fates.most_common()).capitalize()
+    say(f"{summary}." + " Proposals bind nobody until `ruleproof proposals accept`." * ("proposed" in fates))
