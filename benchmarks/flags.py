@@ -153,17 +153,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--worlds", type=int, default=20)
     parser.add_argument("--jobs", type=int, default=150)
-    parser.add_argument("--seed", type=int, default=1000)
+    parser.add_argument("--seed", type=int, default=2000)
     options = parser.parse_args()
     results = []
     for world in range(options.worlds):
         with tempfile.TemporaryDirectory() as folder:
             results += simulate_world(Path(folder), options.jobs, random.Random(options.seed + world))
     rows = [row(name if name in FLAGS else f"vague: {name}", name, results) for name in (*FLAGS, *CAUSES)]
-    # A reviewer's mistaken findings count as violations, so a vague rule can be failing on the record too.
-    rows.append(
-        row("failing, without the vague rules", "failing", [r for r in results if r[0] not in CAUSES])
-    )
     print(f"{options.worlds} histories of {options.jobs} jobs and {sum(KINDS.values())} rules\n")
     print_table(("Flag", "Precision", "Recall", "False alarms, by what was planted"), rows)
 

@@ -77,9 +77,10 @@ def diagnose(
         vague = is_vague(len(pairs), len(disputes), limits)
         cause = attribute(pairs, disputes, weak_agents, limits) if vague else None
         opponents = clashes.get(rule.id, {})
+        earlier = score(own, now - limits.failing_days * DAY, limits)
         reasons: dict[Flag, str] = {
             "zombie": _zombie(present, own.first_seen <= quiet_from, jobs, limits),
-            "failing": _failing(present, score(own, now - limits.failing_days * DAY, limits), limits),
+            "failing": _failing(present, earlier, _doubtful(disputes, cause), limits),
             "stale": _stale(rule, wording),
             "conflicting": " ".join(f"It clashed with {r} in {n} jobs." for r, n in opponents.items()),
             "vague": f"The two models disagree on {len(disputes)} of {len(pairs)} revisions; {cause.why}."
@@ -98,12 +99,23 @@ def _zombie(present: Score, old_enough: bool, jobs: int, limits: Health) -> str:
     return ""
 
 
-def _failing(present: Score, earlier: Score, limits: Health) -> str:
+def _doubtful(disputes: Sequence[Dispute], cause: Attribution | None) -> int:
+    """Jobs with a finding made only by a reviewer that failed calibration and causes the rule's disputes."""
+    if not cause or cause.cause != "capability":
+        return 0
+    lone = (one.pair for one in disputes if one.accuser == "reviewer" and not one.dismissed)
+    return len({pair.job for pair in lone if pair.reviewer == cause.agent})
+
+
+def _failing(present: Score, earlier: Score, doubtful: int, limits: Health) -> str:
+    broken = present.corrected + present.violated
+    if (broken - doubtful) / max(present.outcomes - doubtful, 1) < limits.failing_rate:
+        return ""
     for one in (present, earlier):
         if one.outcomes < limits.failing_outcomes or one.violation_rate < limits.failing_rate:
             return ""
     return (
-        f"Violated in {present.corrected + present.violated} of {present.outcomes} jobs, "
+        f"Violated in {broken} of {present.outcomes} jobs, "
         f"and in {earlier.violation_rate:.0%} as of {limits.failing_days} days before."
     )
 

@@ -98,3 +98,14 @@ def test_divergence_is_attributed_in_order(office, past, quotes, types, agreed, 
     for number, quote in enumerate(quotes):
         past.dispute("A", quote, types[number % len(types)])
     assert past.health("A").attribution.cause == cause
+
+
+@pytest.mark.parametrize(
+    ("weak", "real", "flagged"), [("reviewer", 0, False), ("reviewer", 5, True), ("writer", 0, True)]
+)
+def test_a_weak_reviewer_alone_does_not_make_a_rule_fail(office, past, weak, real, flagged):
+    score = AgentScore(agent=weak, identity=weak, cases=20, agreed=10, unknown=0)
+    office.rules(rule("A")).workspace.ledger.append(Calibrated(scores=[score]))
+    for own in ["applied"] * 5 + [BAD] * real:
+        past.job(8).seen("writer", {"A": own}, "writer").seen("reviewer", {"A": BAD}, "reviewer")
+    assert ("failing" in past.health("A").flags) == flagged
