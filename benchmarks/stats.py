@@ -1,19 +1,8 @@
 """What every benchmark reports with: shares with their intervals, and Markdown tables."""
 
 from collections.abc import Iterable, Sequence
-from math import sqrt
 
-Z_95 = 1.959964
-
-
-def wilson(hits: int, total: int) -> tuple[float, float]:
-    """The 95% Wilson interval of a share. With no trials it could be anything."""
-    if not total:
-        return 0.0, 1.0
-    centre = hits + Z_95**2 / 2
-    spread = Z_95 * sqrt(hits * (total - hits) / total + Z_95**2 / 4)
-    low, high = ((centre + side * spread) / (total + Z_95**2) for side in (-1, 1))
-    return max(low, 0.0), min(high, 1.0)
+from rule_pool.health.scores import wilson
 
 
 def share(hits: int, total: int) -> str:

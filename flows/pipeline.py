@@ -14,13 +14,14 @@ from prefect.runtime import deployment, flow_run
 from prefect.states import Completed, Failed
 from pydantic import Field
 
-from flows.artifacts import stage_report
+from flows.artifacts import stage_report, table
 from flows.presence import attendance, insisting
 from gates.requests import reopen
 from rule_pool.errors import RuleproofError
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.workspace import Workspace
+from tasks.evidence.trace import trace_rows
 from tasks.intake import Order, parse_date
 from tasks.steps import submit, take_step, work
 
@@ -104,6 +105,11 @@ def _as_task(workspace: Workspace, job: Job) -> None:
             _log_the_exit(job)
             key = f"{job.id}-{len(job.contracts)}-{job.stage}"
             create_markdown_artifact(stage_report(job), key=key, description=f"Contract: {title}")
+            if job.stage == "draft" and (moves := trace_rows(workspace.ledger, job.id)):
+                trace = table(
+                    [column.title() for column in moves[0]], (list(move.values()) for move in moves)
+                )
+                create_markdown_artifact(trace, key=f"{job.id}-research", description="Research")
 
     step()
 

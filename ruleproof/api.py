@@ -10,12 +10,14 @@ from typing import Literal
 
 import rule_pool.workspace
 from rule_pool.documents import parse
-from rule_pool.errors import ServiceError
+from rule_pool.errors import RuleproofError, ServiceError
 from rule_pool.files import check_size
 from rule_pool.ledger.job import load_job
-from rule_pool.records import Row
+from rule_pool.records import Contract, Evidence, Row
 from ruleproof.views import JobStatus, status_of
 from tasks.checking import check_document
+
+__all__ = ["Contract", "Evidence", "JobStatus", "Row", "RuleproofError", "Workspace"]
 
 
 class Workspace:

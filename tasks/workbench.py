@@ -10,14 +10,13 @@ from rule_pool.documents import Document, parse
 from rule_pool.errors import InputError
 from rule_pool.files import check_size, digest
 from rule_pool.ledger.events.jobs import Author, Observed, Revised
-from rule_pool.ledger.events.rules import RuleRecorded
 from rule_pool.ledger.job import Job
 from rule_pool.records import Observation, Observer, Row, Stage
-from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CLAIMS, in_stage
 from rule_pool.rules.standing import Standing
 from rule_pool.workspace import Workspace
 from tasks.checking import in_force, with_allowances
+from tasks.evolution.versions import record_versions
 from tasks.judging import judge
 from tasks.models.meter import JobMeter
 from tasks.models.model import Model, model_for
@@ -74,10 +73,7 @@ class Workbench:
             event = Observed(revision=revision, observer=observer, agent=agent, observations=fresh)
             key = f"observed/{self.job.id}/{self.turn}/{digest(event.model_dump_json())[:24]}"
             with self.ledger.writing() as ledger:
-                for seen in fresh:
-                    rule = self.standings[seen.rule_id].rule
-                    if not ledger.has(rule_key := f"rule/{rule.id}/{rule.version}"):
-                        ledger.append(_recorded(rule), key=rule_key, now=self.now)
+                record_versions(ledger, (self.standings[seen.rule_id].rule for seen in fresh), self.now)
                 ledger.append(event, job=self.job.id, key=key, now=self.now)
             self.job.catch_up(self.ledger)
 
@@ -128,8 +124,3 @@ class Workbench:
     def _seen(self, revision: str, observer: Observer, agent: str) -> dict[tuple[str, str], Observation]:
         own = (event for event in self.job.observed if (event.observer, event.agent) == (observer, agent))
         return {key: views[observer] for key, views in views_of(own, revision).items()}
-
-
-def _recorded(rule: Rule) -> RuleRecorded:
-    entry = rule.model_dump(mode="json", by_alias=True, exclude={"id", "version", "text", "where"})
-    return RuleRecorded(rule_id=rule.id, version=rule.version, text=rule.text, entry=entry)

@@ -2,8 +2,10 @@ import os
 
 import pytest
 from hypothesis import settings
+from typer.testing import CliRunner
 
 import rule_pool  # noqa: F401  (turns telemetry off)
+from ruleproof.cli import build_app
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office
 
@@ -14,6 +16,7 @@ settings.load_profile("seeded")
 for name in list(os.environ):
     if name.startswith(("RULEPROOF_", "SLACK_", "PREFECT_API_")) or name.endswith(("_API_KEY", "_API_BASE")):
         del os.environ[name]
+os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # spinning torch threads would starve the tests beside them
 
 
 @pytest.fixture
@@ -30,6 +33,16 @@ def office(tmp_path, endpoint):
 
 
 @pytest.fixture
+def cli(office, monkeypatch):
+    """A command run in this process, in the office's folder. Errors are raised."""
+    monkeypatch.chdir(office.root)
+    app = build_app()
+    return lambda *words, **given: CliRunner().invoke(
+        app, list(map(str, words)), catch_exceptions=False, **given
+    )
+
+
+@pytest.fixture
 def tamper():
     """Edit the ledger as its database's owner could: the triggers only stop mistakes."""
 
@@ -43,3 +56,21 @@ def tamper():
             connection.exec_driver_sql(statement)
 
     return edit
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.support.postgres import Postgres, find_programs
+
+    if not find_programs() and not os.environ.get("CI"):
+        pytest.skip("PostgreSQL is not installed")
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.server)])
+def database(request, monkeypatch):
+    """Runs a test once on each database."""
+    if request.param == "postgres":
+        monkeypatch.setenv("RULEPROOF_DATABASE_URL", request.getfixturevalue("postgres").new_database())
+    return request.param

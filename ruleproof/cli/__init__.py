@@ -1,18 +1,26 @@
-"""The command line. Modules here import little at the top, so that `check` starts quickly."""
+"""The command line. Modules here import little at the top, so that every command starts quickly."""
 
+import gc
+import io
+import os
 import sys
+from collections.abc import Iterable
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from rule_pool.errors import RefusedError, RuleproofError
-from ruleproof.cli.common import Exit, plain
+from ruleproof.cli.common import Exit, say
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+# In the order of `--help`. `upkeep` and `experience` add to the `rules` group.
+GROUPS = (
+    *("setting_up", "check", "jobs", "answers", "rules", "upkeep", "experience"),
+    *("health", "proposals", "library", "ledger", "services", "serve_mcp"),
+)
 
 
-@app.callback()
 def options(
     context: typer.Context,
     workspace: Annotated[Path | None, typer.Option(help="The folder that holds ruleproof.toml.")] = None,
@@ -21,28 +29,30 @@ def options(
     context.obj = workspace
 
 
-def main() -> None:
-    import importlib
+def build_app(groups: Iterable[str] = GROUPS) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app.callback()(options)
+    for name in groups:
+        if commands := getattr(import_module(f"{__name__}.{name}"), "app", None):
+            app.add_typer(commands)
+    return app
 
-    for name in [
-        "setting_up",
-        "check",
-        "jobs",
-        "answers",
-        "rules",
-        "upkeep",
-        "health",
-        "proposals",
-        "library",
-        "ledger",
-        "services",
-        "serve_mcp",
-    ]:
-        if Path(__file__).with_name(f"{name}.py").exists():  # while the groups are being written
-            if group := getattr(importlib.import_module(f"{__name__}.{name}"), "app", None):
-                app.add_typer(group)
+
+def main() -> None:
+    # Importing makes many objects and little garbage, so collecting as often as usual only costs time.
+    gc.set_threshold(200_000)
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    words = sys.argv[3:] if sys.argv[1:2] == ["--workspace"] else sys.argv[1:]
     try:
-        app(prog_name="ruleproof")
+        build_app(["check"] if words[:1] == ["check"] else GROUPS)(prog_name="ruleproof")
     except (RuleproofError, OSError) as error:
-        print(plain(f"ruleproof: {error}"), file=sys.stderr)
+        say(f"ruleproof: {error}", err=True)
         sys.exit(Exit.NO if isinstance(error, RefusedError) else Exit.ERROR)
+    except Exception:  # a bug: keep its traceback, but never exit 1, which means that the answer is no
+        sys.excepthook(*sys.exc_info())
+        sys.exit(Exit.ERROR)
+    finally:
+        gc.freeze()

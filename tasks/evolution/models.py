@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from rule_pool.ledger.events.calls import ModelCalled, Reply
+from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Role
 from rule_pool.rules.rule import Rule
@@ -17,14 +17,7 @@ class PoolMeter:
 
     def complete(self, model: Model, purpose: str, call: Call) -> Reply:
         reply = model.complete(call)
-        event = ModelCalled(
-            agent=model.agent.identity,
-            role=model.role,
-            purpose=purpose,
-            prompt_characters=len(call.prompt),
-            reply=reply,
-        )
-        self.ledger.append(event)
+        self.ledger.append(model.record_of(purpose, call, reply))
         return reply
 
 

@@ -42,14 +42,7 @@ class JobMeter:
             self._under_way += 1
         try:
             reply = model.complete(call)
-            event = ModelCalled(
-                agent=model.agent.identity,
-                role=model.role,
-                purpose=purpose,
-                prompt_characters=len(call.prompt),
-                reply=reply,
-            )
-            self._ledger.append(event, job=self._job.id, key=key)
+            self._ledger.append(model.record_of(purpose, call, reply), job=self._job.id, key=key)
         finally:
             with self._lock:
                 self._under_way -= 1

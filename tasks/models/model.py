@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 import prompts
 from rule_pool.errors import RuleproofError, ServiceError
-from rule_pool.ledger.events.calls import Reply
+from rule_pool.ledger.events.calls import ModelCalled, Reply
 from rule_pool.records import Role
 from rule_pool.settings.agents import Agent, infer_family
 from rule_pool.workspace import Workspace
@@ -55,6 +55,12 @@ class Model:
             what = f"{reply.model} answered in its place, and is of the writer's family."
             raise ServiceError(what, where=self.agent.model, hint="Turn off the endpoint's fallbacks.")
         return reply
+
+    def record_of(self, purpose: str, call: Call, reply: Reply) -> ModelCalled:
+        size = len(call.prompt)
+        return ModelCalled(
+            agent=self.agent.identity, role=self.role, purpose=purpose, prompt_characters=size, reply=reply
+        )
 
     def render(self, template: str, /, **values: object) -> str:
         return prompts.render(self.root, template, **values)

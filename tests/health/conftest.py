@@ -40,19 +40,11 @@ def past(office):
 
 
 @pytest.fixture
-def command(office):
-    """A command run in this process. It returns what was printed, and errors are raised."""
-    import typer
-    from typer.testing import CliRunner
-
-    from ruleproof.cli import health, proposals, rules, upkeep
-
-    app = typer.Typer()
-    for module in (health, proposals, rules, upkeep):
-        app.add_typer(module.app)
+def command(cli):
+    """What a command printed, once it has succeeded."""
 
     def run(*arguments):
-        result = CliRunner().invoke(app, list(map(str, arguments)), obj=office.root, catch_exceptions=False)
+        result = cli(*arguments)
         assert result.exit_code == 0, result.output
         return result.stdout
 

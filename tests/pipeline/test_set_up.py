@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from gates.requests import reopen
-from rule_pool.errors import InputError
+from rule_pool.errors import InputError, ServiceError
 from rule_pool.settings.agents import infer_family
 from tests.support.endpoint import Raw, scripted
 from tests.support.office import forbid, rule
@@ -53,7 +53,7 @@ def test_a_name_that_the_provider_does_not_know_is_found_by_asking_it(office, en
     monkeypatch.setenv("OPENAI_API_KEY", "sk-test-key")
     endpoint.scripts["gpt-mistyped"] = lambda asked: Raw("The model does not exist", status=404)
     change(office.settings('[agents.other]\nmodel = "openai/gpt-mistyped"'), '= "reviewer"', '= "other"')
-    with pytest.raises(Exception, match="openai/gpt-mistyped: .*does not exist"):
+    with pytest.raises(ServiceError, match=r"openai/gpt-mistyped: .*does not exist"):
         office.rules(forbid("A", "x")).run("Write.")
     assert endpoint.calls("writer") == []
 

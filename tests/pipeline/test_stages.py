@@ -107,7 +107,7 @@ def test_with_no_writer_code_fixes_what_it_can_and_the_rest_stays_open(office):
     )
     job = office.run(draft="We utilize the best.")
     assert (job.text, job.request.tier) == ("We use the best.", "L2")
-    assert [(c.decision, c.reason) for c in job.contracts[2].comments][0] == ("open", "no writer is set")
+    assert [c.reason for c in job.contracts[2].comments] == ["no writer is set", "replaced by code"]
 
 
 def test_the_loop_ends_when_the_text_stops_changing(office):

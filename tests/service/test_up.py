@@ -1,0 +1,199 @@
+"""A real server, a real worker and the real slack-sdk clients, from trigger to publication."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from datetime import UTC, datetime
+from pathlib import Path
+
+import httpx
+import pytest
+
+from gates.approvals import Ruling, answer, local_identity
+from rule_pool.ledger.events.jobs import Published
+from rule_pool.ledger.events.runs import RunLinked
+from tests.support.endpoint import Endpoint, scripted
+from tests.support.office import Office, forbid, rule
+from tests.support.slack import FakeSlack, words
+from tests.support.stack import Stack, eventually
+
+pytestmark = [pytest.mark.server, pytest.mark.xdist_group("up")]
+
+
+@pytest.fixture(scope="module")
+def slack():
+    with FakeSlack() as slack:
+        yield slack
+
+
+@pytest.fixture(scope="module")
+def endpoint():
+    served = Endpoint()
+    yield served
+    served.close()
+
+
+@pytest.fixture(scope="module")
+def stack(tmp_path_factory, slack, endpoint):
+    office = Office(tmp_path_factory.mktemp("up"), endpoint.url)
+    office.settings(slack.settings().replace("cli:editor", local_identity()))
+    office.rules(forbid("A", "flawless", risk="L2"), rule("J", task_types=["report"]))
+    (office.root / "flows").mkdir()
+    for name in ("tasks.py", "flows/__init__.py"):
+        (office.root / name).write_text("raise SystemExit('the workspace shadowed Ruleproof')")
+    with Stack(office, env=slack.env) as running:
+        yield running
+
+
+def trigger_draft(stack, name):
+    return stack.trigger(draft="It works.", name=name, task_type="note")
+
+
+def test_from_the_form_through_slack_to_publication(stack, slack, endpoint):
+    endpoint.scripts["writer"] = scripted(
+        "It is flawless.", edit=lambda text: text.replace("flawless", "sound")
+    )
+    slack.fail("chat.postMessage", 429)
+    run = stack.trigger(brief="Write.", name="first", task_type="Report")
+    job = stack.job("first", "waiting")
+    suspended = stack.reaches(run, "Suspended")
+    assert suspended["name"] == f"first-{job.id}"
+
+    card = slack.card(job.request.id)
+    assert run in json.dumps(card)
+    stack.post(f"/flow_runs/{run}/resume")
+    assert stack.reaches(run, "Suspended")["state"]["id"] != suspended["state"]["id"]
+    assert job in stack.jobs("waiting")
+    assert any("approves nothing" in log["message"] for log in stack.post("/logs/filter"))
+
+    slack.disconnect()
+    slack.click(card, "approve", times=2)
+    stack.reaches(run, "Published")
+    assert (stack.office.root / "published/first.md").read_text() == "It is sound.\n"
+    assert [event.approved_by for event in stack.office.events(Published)] == ["slack:U012AB3CD"]
+    assert "already answered" in slack.told()
+    eventually(lambda: "approved" in words(card).lower())
+
+    def tasks():
+        return [(task["name"], task["state_name"]) for task in stack.of_run("task_runs", run)]
+
+    names = ["draft", "review", "absorb 1", "iterate 1", "publish", "deliver"]
+    eventually(lambda: tasks() == [(name, "Completed") for name in names], 30)
+    artifacts = stack.of_run("artifacts", run)
+    assert [artifact["description"] for artifact in artifacts] == [f"Contract: {name}" for name in names[:5]]
+    assert "+It is sound." in artifacts[0]["data"]
+
+
+def test_the_server_needs_its_password_and_trusts_no_other_origin(stack):
+    assert httpx.post(f"{stack.url}/flow_runs/filter").status_code == 401
+    assert (
+        "access-control-allow-origin"
+        not in stack.api.get("/health", headers={"Origin": "http://a.example"}).headers
+    )
+    assert (stack.office.root / ".ruleproof/up.json").stat().st_mode & 0o077 == 0
+    assert stack.password not in stack.log.read_text()
+    assert "already running" in stack.office.cli("up", "--port", "0").stderr
+
+
+def test_doctor_finds_everything_in_order(stack, slack):
+    done = stack.office.cli("doctor", "--json", env=slack.env)
+    checks = json.loads(done.stdout)["checks"]
+    assert [check for check in checks if not check["ok"]] == []
+    assert {check["part"] for check in checks} == {
+        "rules",
+        "database",
+        "prefect",
+        "models",
+        "destination",
+        "slack",
+    }
+
+
+def test_bad_input_in_the_form_fails_the_run_with_the_reason(stack):
+    failed = stack.reaches(stack.trigger(draft="A text.", as_of="next week"), "Failed")
+    assert "Write it as YYYY-MM-DD" in failed["state"]["message"]
+
+
+def test_an_answer_before_the_run_has_suspended_is_not_lost(stack):
+    run = trigger_draft(stack, "early")
+    job = eventually(
+        lambda: [job for job in stack.jobs("waiting") if job.order.name == "early"], every=0.005
+    )[0]
+    answer(stack.office.workspace, job.request.id, Ruling("approve", local_identity()), datetime.now(UTC))
+    stack.reaches(run, "Published")
+
+
+def test_with_slack_down_a_foreground_run_waits_and_the_command_line_answers(stack, slack):
+    slack.go_down()
+    (stack.office.root / "draft.md").write_text("It works.")
+    waiting = json.loads(stack.office.cli("run", "--draft", "draft.md", "--type", "note", "--json").stdout)
+    assert waiting["state"] == "waiting"
+    done = stack.office.cli("approve", waiting["request"]["id"], "--json")
+    slack.come_up()
+    assert (done.returncode, json.loads(done.stdout)["state"]) == (0, "published")
+    links = [logged.event for logged in stack.office.workspace.ledger.read(RunLinked, job=waiting["job"])]
+    assert [link.deployed for link in links] == [False, True]
+    assert stack.get(f"/flow_runs/{links[0].run}")["state_name"] == "Waiting"
+
+
+def test_the_nightly_run_fires_from_its_schedule(stack):
+    nightly = stack.get("/deployments/name/rule-health/nightly")
+    (schedule,) = nightly["schedules"]
+    assert (schedule["schedule"]["cron"], schedule["active"]) == ("0 3 * * *", True)
+    path = f"/deployments/{nightly['id']}/schedules/{schedule['id']}"
+    soon = datetime.fromtimestamp(datetime.now(UTC).timestamp() + 12, UTC)
+    stack.api.patch(
+        path, json={"schedule": {"cron": f"{soon.minute} {soon.hour} * * * {soon.second}"}}
+    ).raise_for_status()
+    stack.post(f"/deployments/{nightly['id']}/schedule")  # what the scheduler does, without its minute's wait
+    (run,) = eventually(
+        lambda: stack.post(
+            "/flow_runs/filter",
+            deployments={"id": {"any_": [nightly["id"]]}},
+            flow_runs={"state": {"type": {"any_": ["COMPLETED"]}}},
+        ),
+        every=1,
+    )
+    assert run["auto_scheduled"]
+    assert [artifact["key"] for artifact in stack.of_run("artifacts", run["id"])] == ["rule-health"]
+
+
+def test_after_up_is_killed_waiting_and_running_jobs_go_on(stack, slack, endpoint):
+    waiting_run = trigger_draft(stack, "patient")
+    stack.reaches(waiting_run, "Suspended")
+    asked, released = threading.Event(), threading.Event()
+    endpoint.scripts["writer"] = scripted("It works.")
+    endpoint.scripts["reviewer"] = lambda question: asked.set() or (released.wait() and scripted()(question))
+    stack.trigger(brief="Write again.", name="cut")
+    assert asked.wait(120)
+    written = len(endpoint.calls("writer"))
+
+    stack.stop(signal.SIGKILL)
+    job = stack.job("patient", "waiting")
+    answer(stack.office.workspace, job.request.id, Ruling("approve", local_identity()), datetime.now(UTC))
+    stack.__enter__()
+    released.set()
+    stack.reaches(waiting_run, "Published")
+    stack.job("cut", "waiting")
+    assert len(endpoint.calls("writer")) == written
+
+
+def test_prefect_deploy_works_from_the_root_and_up_stops_cleanly(stack):
+    before = stack.get("/deployments/name/pipeline/pipeline")
+    env = {"PREFECT_API_URL": stack.url, "PREFECT_API_AUTH_STRING": stack.password}
+    env["PREFECT_HOME"] = str(stack.office.root / "another-home")
+    command = [sys.executable, "-m", "prefect", "--no-prompt", "deploy", "--all"]
+    subprocess.run(
+        command, cwd=Path(__file__).parents[2], env=os.environ | env, check=True, capture_output=True
+    )
+    after = stack.get("/deployments/name/pipeline/pipeline")
+    assert after["updated"] > before["updated"]
+    assert (after["entrypoint"], after["path"], after["pull_steps"]) == (before["entrypoint"], None, [])
+    fields = after["parameter_openapi_schema"]["properties"].values()
+    assert all(field["type"] == "string" and field["description"] for field in fields)
+
+    assert stack.stop() == 0
+    assert not (stack.office.root / ".ruleproof/up.json").exists()
