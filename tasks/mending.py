@@ -2,43 +2,26 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
 from rule_pool.detectors import apply_fixes, detect
-from rule_pool.documents import Document, parse
-from rule_pool.ledger.events.calls import Reply
+from rule_pool.documents import parse
 from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Evidence, Row
+from rule_pool.rules.selection import BRIEF
+from tasks.checking import in_force
+from tasks.edits import Edit, passages, spliced
 from tasks.models.concurrency import batched, side_by_side
 from tasks.models.model import BudgetSpentError, Model
 from tasks.models.replies import UnusableReplyError, entries
+from tasks.vetting import Vetting
 from tasks.workbench import Workbench
 
 _ALLOWANCE = re.compile(r"(?is)<!--\s*ruleproof\s*:.*?-->\n*")
 _WRAPPED = re.compile(r"(?s)```(?:markdown|md)\n(.*)\n```|<(\w+-[0-9a-f]{6})>\n?(.*?)\n?</\2>")
 _DECLINED = re.compile(r"(?s)DECLINE\b[:：]?\s*(.*)")
-
-
-@dataclass
-class Edit:
-    """A span of the text, the comments on it, and the writer's answer to them."""
-
-    start: int
-    end: int
-    text: str
-    comments: list[Comment] = field(default_factory=list)
-    decision: Literal["open", "accepted", "declined"] = "open"
-    reason: str = "the writer gave no usable answer"
-    rewrite: str = ""
-
-    def accept(self, rewrite: str, reason: str) -> None:
-        if rewrite.strip() == self.text.strip():
-            self.decision, self.reason = "declined", "the writer left the words as they were"
-        else:
-            self.decision, self.reason, self.rewrite = "accepted", reason, rewrite
 
 
 class Answer(BaseModel):
@@ -81,15 +64,18 @@ def mend(bench: Workbench, revision: str, comments: Sequence[Comment]) -> tuple[
     if by_code and apply_fixes(document, [c.evidence for c in by_code]) == document.source:
         by_code = []  # code found them unsafe, so they are the writer's
     theirs = set(pending) - set(by_code)
-    edits = _passages(document, [c for c in pending if c in theirs and c.evidence.quote])
+    edits = passages(document, [c for c in pending if c in theirs and c.evidence.quote])
     text = document.source
-    if writer:
+    if writer and writer.agent.is_local:
+        for edit in edits[: bench.settings.pipeline.batch_size]:
+            _coax(bench, writer, edit, rest=spliced(text, edits, without=edit))
+    elif writer:
         _mend_passages(bench, writer, edits)
-        text = _spliced(text, edits)
+    text = spliced(text, edits)
     if general := [c for c in pending if c in theirs and not c.evidence.quote]:
         edits.append(whole := Edit(0, len(text), text, general))
         if writer:
-            _ask_plainly(bench, writer, whole, "rewrite")
+            _rewrite(bench, writer, whole)
         text = as_document(whole.rewrite, text) if whole.decision == "accepted" else text
     author: Literal["writer", "detector"] = "detector" if text == document.source else "writer"
     answers = {
@@ -119,36 +105,13 @@ def _answered(comment: Comment, decision: str, reason: str) -> Comment:
     return comment.model_copy(update={"decision": decision, "reason": reason})
 
 
-def _passages(document: Document, comments: Sequence[Comment]) -> list[Edit]:
-    """The sentences that the comments quote, in order, merged where they overlap."""
-    sentences = iter(sorted(document.sentences(), key=lambda s: s.start) if comments else ())
-    sentence = next(sentences, None)
-    edits: list[Edit] = []
-    for comment in sorted(comments, key=lambda comment: document.span(comment.evidence)):
-        start, end = document.span(comment.evidence)
-        while sentence and sentence.start < end:
-            if sentence.end > start:
-                start, end = min(start, sentence.start), max(end, sentence.end)
-            sentence = next(sentences, None)
-        if not edits or start >= edits[-1].end:
-            edits.append(Edit(start, end, ""))
-        edit = edits[-1]
-        edit.end = max(edit.end, end)
-        edit.text = document.source[edit.start : edit.end]
-        edit.comments.append(comment)
-    return edits
-
-
 def _mend_passages(bench: Workbench, writer: Model, edits: Sequence[Edit]) -> None:
-    """Many in a call; then one at a time, in plain text, for what is left. Small models manage only that."""
+    """Many in a call; then one at a time, in plain text, for what is left."""
     limits = bench.settings.pipeline
-    at_once = 1 if writer.agent.is_local else limits.concurrency
-    if not writer.agent.is_local:
-        side_by_side(
-            lambda batch: _ask_for_json(bench, writer, batch), batched(edits, limits.batch_size), at_once
-        )
+    batches = batched(edits, limits.batch_size)
+    side_by_side(lambda batch: _ask_for_json(bench, writer, batch), batches, limits.concurrency)
     left = [edit for edit in edits if edit.decision == "open"][: limits.batch_size]
-    side_by_side(lambda edit: _ask_plainly(bench, writer, edit, "mend_one"), left, at_once)
+    side_by_side(lambda edit: _mend_one(bench, writer, edit), left, limits.concurrency)
 
 
 def _ask_for_json(bench: Workbench, writer: Model, edits: Sequence[Edit]) -> None:
@@ -173,27 +136,76 @@ def _ask_for_json(bench: Workbench, writer: Model, edits: Sequence[Edit]) -> Non
             edit.accept(_own_words(answer.rewrite, edit.text), answer.reason.strip() or "rewritten")
 
 
+def _mend_one(bench: Workbench, writer: Model, edit: Edit) -> None:
+    words = _ask_plainly(bench, writer, edit, "mend_one")
+    if words == "DELETE":
+        edit.accept("", "deleted")
+    elif words and _in_proportion(edit, words):
+        edit.accept(words, "rewritten")
+
+
+def _rewrite(bench: Workbench, writer: Model, whole: Edit) -> None:
+    words = _ask_plainly(bench, writer, whole, "rewrite")
+    if words in ("", "DELETE"):
+        return
+    # A person may well ask for other facts, so only a rule's comments are vetted.
+    vetted = writer.agent.is_local and all(c.rule_id not in ("", BRIEF) for c in whole.comments)
+    if vetted and (fault := _vetting(bench, whole, "").fault(words)):
+        whole.reason = f"the writer's rewrite {fault}"
+    else:
+        whole.accept(words, "rewritten")
+
+
+def _coax(bench: Workbench, writer: Model, edit: Edit, rest: str) -> None:
+    """A small model mostly copies the passage, and never offers to delete it.
+
+    So it is asked in several ways until code finds a rewrite sound, and a spare passage of its own is cut.
+    """
+    job, vetting = bench.job, _vetting(bench, edit, rest)
+    spare = "person" not in job.authors.values() and vetting.is_spare()
+    # Code cannot vet a judged rule, so a small model could paraphrase the breach for ever.
+    tried = {c.rule_id for event in job.contracts for c in event.comments if c.decision == "accepted"}
+    again = any(c.rule_id in tried and bench.standings[c.rule_id].rule.judged for c in edit.comments)
+    for template in () if spare and again else ("mend_one", "mend_blank", "mend_short"):
+        reply = _ask_plainly(bench, writer, edit, template, len(edit.text) // 2 + 40)
+        if (words := _as_passage(reply, edit.text)) and (fault := vetting.fault(words)):
+            edit.reason = f"the writer's rewrite {fault}"
+        elif words:
+            edit.accept(words, "rewritten")
+        if edit.decision != "open":
+            return
+    if spare:
+        edit.accept("", "cut by code: the writer could not mend it, and it holds no fact of the brief")
+
+
+def _as_passage(reply: str, before: str) -> str:
+    """Without quotation marks of its own, and closed, so that it does not run into the next sentence."""
+    reply = reply if '"' in before else reply.strip('"')
+    return reply + "." * (reply[-1:].isalnum() and reply.isascii() and before[-1] in ".!?")
+
+
+def _vetting(bench: Workbench, edit: Edit, rest: str) -> Vetting:
+    return Vetting(edit.text, rest, bench.job.order.brief, edit.comments, in_force(bench.standings))
+
+
 def _ask_plainly(
-    bench: Workbench, writer: Model, edit: Edit, template: Literal["mend_one", "rewrite"]
-) -> None:
+    bench: Workbench, writer: Model, edit: Edit, template: str, max_tokens: int | None = None
+) -> str:
+    """The writer's new words. Nothing, if the template has no question or the writer no words."""
     if len(edit.text) > writer.agent.context_characters:
         edit.reason = "the text is too long for the writer to rewrite"
-        return
-    prompt = writer.render(template, edit=edit, **_context(bench, [edit]))
-    short = writer.agent.is_local and template == "mend_one"  # a hosted model may need room to reason
+        return ""
+    if not (prompt := writer.render(template, edit=edit, **_context(bench, [edit]))):
+        return ""
     try:
-        reply: Reply = writer.ask(template, prompt, max_tokens=len(edit.text) // 2 + 40 if short else None)
+        reply = writer.ask(template, prompt, max_tokens=max_tokens)
     except BudgetSpentError as spent:
         edit.reason = spent.what
-        return
+        return ""
     words = _own_words(reply.text, edit.text) if reply.usable else ""
     if declined := _DECLINED.match(words):
         edit.decision, edit.reason = "declined", declined[1] or "the writer gave no reason"
-    elif words == "DELETE":
-        if template == "mend_one":
-            edit.accept("", "deleted")
-    elif words and (template == "rewrite" or _in_proportion(edit, words)):
-        edit.accept(words, "rewritten")
+    return "" if declined else words
 
 
 def _context(bench: Workbench, edits: Sequence[Edit]) -> dict[str, Any]:
@@ -204,15 +216,6 @@ def _context(bench: Workbench, edits: Sequence[Edit]) -> dict[str, Any]:
 def _in_proportion(edit: Edit, rewrite: str) -> bool:
     """A reply far longer than the passage is a model talking, not an edit."""
     return len(rewrite) <= 3 * len(edit.text) + 300
-
-
-def _spliced(text: str, edits: Sequence[Edit]) -> str:
-    parts, done = [], 0
-    for edit in edits:
-        if edit.decision == "accepted":
-            parts += text[done : edit.start], edit.rewrite
-            done = edit.end + (not edit.rewrite and text[edit.end : edit.end + 1] == " ")
-    return "".join([*parts, text[done:]])
 
 
 def _fixed(bench: Workbench, text: str, comments: Sequence[Comment]) -> str:

@@ -1,0 +1,111 @@
+"""Mending by a local writer, which is scripted in the gateway's place so that no weights are loaded."""
+
+import pytest
+
+from rule_pool.documents import parse
+from rule_pool.ledger.events.calls import Reply
+from rule_pool.records import Comment
+from tasks.edits import passages, spliced
+from tests.support.office import forbid, row, rule
+
+BRIEF = "Announce the flawless Harbor app, which costs $12. Parking is behind the shop."
+DRAFT = "Our flawless Harbor app costs $12."
+SETTINGS = """
+[agents.small]
+model = "local/small"
+family = "small"
+
+[roles.default]
+writer = "small"
+"""
+
+
+@pytest.fixture
+def replies(office, monkeypatch):
+    """The writer's replies in order. The last is given for ever."""
+    given = []
+
+    def complete(agent, root, call):
+        text = given.pop(0) if len(given) > 1 else given[0]
+        return Reply(text=text, finish="stop", model="small", prompt_tokens=1, completion_tokens=1, cost=0)
+
+    monkeypatch.setattr("tasks.models.model.complete", complete)
+    monkeypatch.setattr("tasks.intake.check_agent", lambda *_, **__: None)
+    monkeypatch.setattr("tasks.workbench.judge", lambda *_: [])
+    office.settings(SETTINGS, models=False).rules(forbid("A", "flawless"), forbid("B", "superb"))
+    return given
+
+
+@pytest.mark.parametrize(
+    ("reply", "fault"),
+    [
+        (DRAFT, "mended nothing"),
+        ("Our Harbor app is cheap.", "lost 12"),
+        ("Our app costs $12.", "lost harbor"),
+        ("Our Harbor app costs $12 from Monday.", "made up monday"),
+        ("Our superb Harbor app costs $12.", "broke B"),
+        ("Our ___ Harbor app costs $12.", "left a blank"),
+        ("Sure, here goes:\nOur Harbor app costs $12.", "said something else"),
+    ],
+)
+def test_an_unsound_rewrite_is_refused_and_the_violation_stays_flagged(office, replies, reply, fault):
+    replies += DRAFT, reply
+    job = office.run(BRIEF)
+    assert (job.text, row(job, "A").status) == (f"{DRAFT}\n", "violated")
+    assert [(c.decision, c.reason) for c in job.contracts[0].comments] == [
+        ("open", f"the writer's rewrite {fault}")
+    ]
+
+
+def test_a_writer_that_copies_is_asked_another_way(office, replies):
+    replies += f"{DRAFT} Come by.", DRAFT, '"Our Harbor app costs $12"'
+    job = office.run(BRIEF)
+    assert (job.text, row(job, "A").status) == ("Our Harbor app costs $12. Come by.\n", "corrected")
+    assert [call.purpose for call in job.calls] == ["draft", "mend_one", "mend_blank"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "risk", "cut"),
+    [
+        ("It is flawless.", "L1", True),
+        ("There is flawless parking.", "L1", False),
+        ("There is flawless room behind it.", "L2", True),
+        ("It is a flawless $12.", "L2", False),
+    ],
+)
+def test_what_cannot_be_mended_is_cut_only_if_it_is_spare(office, replies, sentence, risk, cut):
+    replies += f"Harbor is out. {sentence}", sentence
+    job = office.rules(forbid("A", "flawless", risk=risk)).run(BRIEF)
+    assert job.text == ("Harbor is out.\n" if cut else f"Harbor is out. {sentence}\n")
+    assert job.contracts[0].comments[0].reason.startswith("cut by code") == cut
+
+
+def test_a_persons_words_are_never_cut(office, replies):
+    replies.append("It is flawless.")
+    job = office.run(BRIEF, draft="Harbor is out. It is flawless.")
+    assert (job.text, row(job, "A").status) == ("Harbor is out. It is flawless.", "violated")
+
+
+def test_a_shorter_text_must_keep_the_briefs_figures(office, replies):
+    replies += "The Harbor app is out and costs $12.", "Harbor is out."
+    job = office.rules(rule("A", check=[{"length": {"max": 4}}])).run(BRIEF)
+    assert job.text == "The Harbor app is out and costs $12.\n"
+    assert job.contracts[0].comments[0].reason == "the writer's rewrite lost 12"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("Cut. One. Cut. Cut. Two. Cut.\n", "One. Two.\n"),
+        ("Cut.\n\nOne.\n\nCut. Cut.\n\nTwo.\n\nCut.\n", "One.\n\nTwo.\n"),
+        ("- One.\n- Cut.\n- Cut. Two.\n- Cut.\n\nThree.", "- One.\n- Two.\n\nThree."),
+    ],
+)
+def test_a_deletion_leaves_no_gap(text, left, newline):
+    document = parse(text.replace("\n", newline))
+    found = (document.evidence(s.start, s.end) for s in document.sentences() if s.text == "Cut.")
+    edits = passages(document, [Comment(rule_id="A", evidence=evidence) for evidence in found])
+    for edit in edits:
+        edit.accept("", "deleted")
+    assert spliced(document.source, edits) == left.replace("\n", newline)
