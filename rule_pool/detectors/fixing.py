@@ -15,6 +15,7 @@ _WORDS = re.compile(r"(?!\d+\.)[^\W_](?:[^\W_]|[ ,.-])*(?<=[^\W_])|[^\W_]")
 _EMPHASIS = re.compile(r"[*_~]+|</?(?:b|i|u|em|strong|span|mark)>")
 _LONGEST_REPARSED = 20_000
 _PLACEHOLDER = "qxzq"
+_PAUSES, _STOPS = set(",，、"), set(".!?;:。！？；：")
 
 
 def apply_fixes(document: Document, evidence: Iterable[Evidence]) -> str:
@@ -37,7 +38,9 @@ def _edit(document: Document, start: int, end: int, fix: str) -> Piece | None:
     if any(first < end and start < last for first, last in document.labels):
         return None
     if not fix:
-        fix, start, end = _deletion(source, start, end)
+        if not (deletion := _deletion(source, start, end)):
+            return None
+        fix, start, end = deletion
     old = source[start:end]
     if document.format == "text" or (_WORDS.fullmatch(old) and _WORDS.fullmatch(fix)):
         return fix, start, end
@@ -49,13 +52,19 @@ def _edit(document: Document, start: int, end: int, fix: str) -> Piece | None:
     return _verified(document, block, start, end, fix)
 
 
-def _deletion(source: str, start: int, end: int) -> Piece:
-    """Leaving a word out takes a space with it, and hands its capital to the next word."""
-    if following := re.compile(r"(,? )(\w)").match(source, end):
-        if source[start].isupper():
-            return following[2].upper(), start, following.end()
-        return "", start, following.end(1) if following[1] == " " else end
-    return "", start - (source[start - 1 : start] == " "), end
+def _deletion(source: str, start: int, end: int) -> Piece | None:
+    """Leaving a word out takes a space with it, and hands its capital on. Stray punctuation is not risked."""
+    before = source[max(start - 2, 0) : start]
+    follows_a_word = bool(re.fullmatch(r".?\w|\w ", before))
+    following = re.compile(r"(,? )(\w)").match(source, end)
+    if following and source[start].isupper() and not follows_a_word and before != ", ":
+        return following[2].upper(), start, following.end()
+    if following and following[1] == " ":
+        return "", start, end + 1
+    after = source[end : end + 1]
+    if after in _PAUSES or (after in _STOPS and not follows_a_word):
+        return None
+    return "", start - before.endswith(" "), end
 
 
 def _block_at(document: Document, offset: int) -> Block:

@@ -13,7 +13,7 @@ Kind = Literal["heading", "paragraph", "item", "quote", "footnote", "cell", "alt
 HIDDEN = "\ufffc"
 """Stands in `prose` for each character of code or of a URL."""
 
-_URL = re.compile(r"(?:(?:https?|ftp|file)://|www\.)[!#-;=?-~]*[\w/#=&%+~-]", re.ASCII | re.IGNORECASE)
+_URL = re.compile(r"(?:(?:https?|ftp|file)://|\bwww\.)[!#-;=?-~]*[\w/#=&%+~-]", re.ASCII | re.IGNORECASE)
 _ALLOW = re.compile(r"<!--\s*ruleproof\s*:\s*allow\s+([\w.-]+):?\s+(\S.*)-->", re.IGNORECASE | re.DOTALL)
 _LINE = re.compile(r"[^\r\n]+|[\r\n]+")
 

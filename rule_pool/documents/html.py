@@ -15,6 +15,7 @@ _ATTRIBUTE = re.compile(r"""\s([\w:-]++)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s>]+
 _ENTITY = re.compile(r"&#?\w{1,32};")
 _INLINE_CODE = {"code", "kbd", "samp", "tt"}
 _UNSEEN = {"script", "style", "pre", "template"}
+CODE_CLOSES = re.compile(f"</(?:{'|'.join(sorted(_INLINE_CODE | _UNSEEN))})", re.IGNORECASE)
 _KINDS: dict[str, Kind] = {
     **dict.fromkeys(("h1", "h2", "h3", "h4", "h5", "h6"), "heading"),
     **dict.fromkeys(("li", "dt", "dd"), "item"),

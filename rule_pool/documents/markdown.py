@@ -1,13 +1,14 @@
 """The text of Markdown: CommonMark with tables, footnotes and front matter."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any
 
 import pyromark
 
 from rule_pool.documents.blocks import Builder, Kind
-from rule_pool.documents.html import HtmlReader
+from rule_pool.documents.html import CODE_CLOSES, HtmlReader
 from rule_pool.documents.offsets import code_points
 from rule_pool.errors import InputError
 
@@ -103,7 +104,8 @@ def read_markdown(source: str, builder: Builder) -> None:
     kinds: list[Kind] = ["paragraph"]
     outer: list[Builder] = []
     html_lines: list[tuple[int, int]] = []
-    in_code_block = False
+    in_code_block, last_closing = False, -1
+    closings = [found.start() for found in CODE_CLOSES.finditer(source)]
     for name, tag, details, start, end in events(source):
         if name == "Text":
             if builder.kind == "heading" and (title := split_heading_id(details)[0]) != details:
@@ -116,6 +118,7 @@ def read_markdown(source: str, builder: Builder) -> None:
             builder.add(details, start, end, code=True)
         elif name == "InlineHtml":
             html.read(builder, source[start:end], start)
+            html.in_code &= start < last_closing  # "the <code> tag" must not hide the rest of its block
         elif name == "Html":
             html_lines.append((start, end))
         elif name == "FootnoteReference":
@@ -138,6 +141,8 @@ def read_markdown(source: str, builder: Builder) -> None:
             if tag in _CONTAINERS:
                 kinds.append(_CONTAINERS[tag]) if name == "Start" else kinds.pop()
             builder.begin(kinds[-1])
+            if closings and name == "Start":
+                last_closing = closings[before - 1] if (before := bisect_left(closings, end)) else -1
             html.in_code, in_code_block = False, tag == "CodeBlock" and name == "Start"
             if tag in ("Table", "CodeBlock") and name == "Start":
                 builder.allow(start, end)

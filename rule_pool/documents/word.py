@@ -24,7 +24,10 @@ TAG_LIMIT = 2_000_000
 
 _UNSEEN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "rt"}
 _CHARACTERS = {"tab": " ", "br": "<br>", "cr": "<br>", "noBreakHyphen": "-"}
-_CODE_STYLE = re.compile(r"code|verbatim|preformatted")
+# The whole name, since text in a style called "Code of Conduct" or "Verbatim Quote" is prose.
+_CODE_STYLE = re.compile(
+    r"(?:source|inline|html)? ?(?:code|preformatted|verbatim(?= ?char))(?: ?(?:block|char|text|sample|\d))*"
+)
 
 
 def word_to_markdown(path: Path, limit: int) -> str:
@@ -76,10 +79,8 @@ class _Package:
 
     def _part(self, name: str) -> Element:
         """A part's XML without namespaces, which differ between Word's two dialects."""
-        with self._archive.open(
-            name
-        ) as member:  # reading a given size stops a member that lies about its own
-            data = member.read(UNPACKED_LIMIT)
+        with self._archive.open(name) as member:
+            data = member.read(UNPACKED_LIMIT)  # a given size stops a member that lies about its own
         self._tags += data.count(b"<") + data.count(b"=") // 4
         if self._tags > TAG_LIMIT:
             raise InputError(
@@ -132,7 +133,7 @@ class _Package:
         style, name = self._style(paragraph, "pPr/pStyle")
         if not text.replace("<br>", "").strip():
             return ""
-        if _CODE_STYLE.search(name):
+        if _CODE_STYLE.fullmatch(name):
             return (
                 "````\n"
                 + "".join(text for _, text in self._inline(paragraph)).replace("<br>", "\n")
@@ -155,7 +156,7 @@ class _Package:
             elif tag == "r":
                 hidden = element.find("rPr/vanish")
                 if hidden is None or hidden.get("val") in ("0", "false"):
-                    code = _CODE_STYLE.search(self._style(element, "rPr/rStyle")[1])
+                    code = _CODE_STYLE.fullmatch(self._style(element, "rPr/rStyle")[1])
                     yield from self._inline(element, "code" if code else "text")
             elif tag in _CHARACTERS:
                 yield "markup", _CHARACTERS[tag]

@@ -38,6 +38,8 @@ def test_cases(case, ending):
         ("best", "bestow as\u00adbest\u00ados my_best_x best2 `best` <code>best</code> <a id=best>", []),
         ("best", "https://a.org/best <https://best.org> [a](best) www.best.org <!-- best -->", []),
         ("best", "见https://a.org/x，best。", ["best"]),
+        ("best", "Awww.best day", ["best"]),
+        ("best", "The <code> tag is best.\n\n- The <script> tag is best.\n- <code>best</code>", ["best"] * 2),
         ("best", "An open <code> tag\n\nhides no best.", ["best"]),
         ("cafe", "cafe\u0301 café", []),
         ("don't", "Don’t", ["Don’t"]),
@@ -201,3 +203,21 @@ def test_a_fix_in_html_is_escaped():
     page = "<p>the <b>lab</b></p>"
     seen = observe({"replace": {"lab": "<R&D>"}}, page, format="html")
     assert apply_fixes(parse(page, "html"), seen.evidence) == "<p>the <b>&lt;R&amp;D&gt;</b></p>"
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("Frankly, it works.", "It works."),
+        ("It is FRANKLY good, frankly so.", "It is good, so."),
+        ("It works frankly.", "It works."),
+        ("这其实很好。", "这很好。"),
+        *(
+            (text, text)
+            for text in ("It is, frankly, good.", "It works, frankly.", "Frankly.", "其实，很好。")
+        ),
+    ],
+)
+def test_leaving_a_word_out_leaves_no_stray_punctuation(text, fixed):
+    seen = observe({"replace": {"frankly": "", "其实": ""}}, text)
+    assert apply_fixes(parse(text), seen.evidence) == fixed

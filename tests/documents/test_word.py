@@ -72,3 +72,15 @@ def test_a_zip_bomb_is_refused_by_what_it_declares(tmp_path):
         archive.filelist[0].file_size = 200_000_001
     with pytest.raises(InputError, match="limit of 200 MB"):
         read_document(path)
+
+
+@pytest.mark.parametrize(
+    ("style", "checked"),
+    [("Source Code", False), ("Code Block 2", False), ("Code of Conduct", True), ("Postcode", True)],
+)
+def test_only_a_style_for_code_hides_its_text(tmp_path, style, checked):
+    word = docx.Document()
+    word.styles.add_style(style, docx.enum.style.WD_STYLE_TYPE.PARAGRAPH)
+    word.add_paragraph("The best", style)
+    word.save(tmp_path / "a.docx")
+    assert [block.prose for block in read_document(tmp_path / "a.docx").blocks] == ["The best"] * checked
