@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from rule_pool.errors import InputError
-from rule_pool.health.json_lines import read_lines
+from rule_pool.json_lines import read_lines
 from rule_pool.ledger.events.evolution import Activation, ActivationsImported
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Observer, Status

@@ -10,8 +10,8 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from rule_pool.errors import InputError
 from rule_pool.files import digest
-from rule_pool.health.json_lines import read_lines
 from rule_pool.health.precedents import sentence_around, text_of
+from rule_pool.json_lines import read_lines
 from rule_pool.ledger.events.jobs import Answered, Requested
 from rule_pool.rules.rule import Examples, Rule
 from rule_pool.rules.selection import applicable

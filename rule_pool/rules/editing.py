@@ -31,7 +31,7 @@ def update_entries(manifest: str, changes: Mapping[str, Fields]) -> str:
             raise InputError(f"No rule has the id {rule_id!r}.", where=MANIFEST_FILE)
         node = nodes[rule_id.upper()]
         edits.append((node.start, *_edited(manifest, node, _plain(fields))))
-    return _spliced(manifest, [(start, end, _in_style(text, manifest)) for start, end, text in edits])
+    return _spliced(manifest, [(start, end, in_style(text, manifest)) for start, end, text in edits])
 
 
 def add_entry(manifest: str, *entries: Fields) -> str:
@@ -43,12 +43,12 @@ def add_entry(manifest: str, *entries: Fields) -> str:
         added = "".join(f", {_dump(entry)}" for entry in plain)
         return manifest[: nodes[-1].end] + added + manifest[nodes[-1].end :]
     if not pair:
-        manifest = _ended(manifest) + _in_style("rules:\n", manifest)
+        manifest = _ended(manifest) + in_style("rules:\n", manifest)
     elif not nodes:  # perhaps `rules: []`
         manifest = manifest[: pair[1].start].rstrip(" ") + manifest[pair[1].end :]
     margin = " " * (_column(manifest, pair[1].start) if pair and nodes else 2)
     added = "".join(f"{margin}- {_block(entry, margin + '  ')}\n" for entry in plain)
-    return _ended(manifest) + _in_style(added, manifest)
+    return _ended(manifest) + in_style(added, manifest)
 
 
 def replace_rule_text(rulebook: str, anchor: str, item: str, text: str) -> str:
@@ -65,15 +65,15 @@ def replace_rule_text(rulebook: str, anchor: str, item: str, text: str) -> str:
         text = re.sub(r"\n(?=\S)", "\n" + " " * _column(rulebook, start), text)
     elif start == end:
         text = f"\n{text}\n"
-    return rulebook[:start] + _in_style(text, rulebook) + rulebook[end:]
+    return rulebook[:start] + in_style(text, rulebook) + rulebook[end:]
 
 
 def append_section(rulebook: str, title: str, text: str, level: int = 2) -> tuple[str, str]:
     """The rulebook with one more section, and that section's anchor."""
     section = f"{'#' * level} {' '.join(title.split())}\n\n{text.strip()}\n"
     gap = "\n" if rulebook.strip() and not re.search(r"\n\r?\n\Z", rulebook) else ""
-    before = _ended(rulebook) + _in_style(gap, rulebook)
-    edited = before + _in_style(section, rulebook)
+    before = _ended(rulebook) + in_style(gap, rulebook)
+    edited = before + in_style(section, rulebook)
     added = [each for each in Rulebook(edited).sections if each.start >= len(before)]
     if not added:
         raise InputError("The rulebook ends inside a code block or a comment.", hint="Close it.")
@@ -93,7 +93,9 @@ def _edited(manifest: str, node: Node, fields: dict[str, Any]) -> tuple[int, str
     """Where an entry ends, and its new text."""
     if node.flow:
         merged = {key.strip().lower(): value for key, value in node.value.items()} | fields
-        return node.end, _dump({key: value for key, value in merged.items() if value is not None})
+        margin = " " * _column(manifest, node.start)
+        kept = "".join(f"{comment}\n{margin}" for comment in _comments(manifest, node))
+        return node.end, kept + _dump({key: value for key, value in merged.items() if value is not None})
     margin = " " * _column(manifest, node.children[0].start)
     end = _line_end(manifest, _last(manifest, node))
     edits = []
@@ -104,7 +106,8 @@ def _edited(manifest: str, node: Node, fields: dict[str, Any]) -> tuple[int, str
         if pair := node.pair(key):
             start, stop = pair[0].start, _last(manifest, pair[1])
             if value is not None:
-                edits.append((start, stop, _block({key: value}, margin)))
+                kept = "".join(f"{comment}\n{margin}" for comment in _comments(manifest, *pair))
+                edits.append((start, stop, kept + _block({key: value}, margin)))
             elif pair[0] is node.children[0]:  # it shares its line with the dash
                 edits.append((start, node.children[2].start, ""))
             else:
@@ -113,6 +116,19 @@ def _edited(manifest: str, node: Node, fields: dict[str, Any]) -> tuple[int, str
                 )
     shifted = [(start - node.start, stop - node.start, new) for start, stop, new in edits]
     return end, _spliced(manifest[node.start : end], shifted)
+
+
+def _comments(manifest: str, *nodes: Node) -> list[str]:
+    """The comments that stand among these nodes. They move above the value that takes their place."""
+    done, end = nodes[0].start, _last(manifest, nodes[-1])
+    between, waiting = [], list(reversed(nodes))
+    while waiting:
+        node = waiting.pop()
+        waiting += reversed(node.children)
+        if isinstance(node.value, str) and done <= node.start < end:  # an alias's values lie elsewhere
+            between.append(manifest[done : node.start])
+            done = node.end
+    return re.findall(r"#[^\r\n]*", "\n".join([*between, manifest[done:end]]))
 
 
 def _spliced(text: str, edits: list[tuple[int, int, str]]) -> str:
@@ -192,9 +208,9 @@ def _column(text: str, offset: int) -> int:
 
 
 def _ended(text: str) -> str:
-    return text + _in_style("\n", text) if text and not text.endswith("\n") else text
+    return text + in_style("\n", text) if text and not text.endswith("\n") else text
 
 
-def _in_style(text: str, file: str) -> str:
+def in_style(text: str, file: str) -> str:
     """With the line endings that the file has."""
     return re.sub(r"\r?\n", "\r\n", text) if "\r\n" in file else text

@@ -1,17 +1,17 @@
 """What a proposal's change does to the files: worked out first, and written only once it is accepted."""
 
 import difflib
-from codecs import BOM_UTF8
 from contextlib import ExitStack
 from dataclasses import dataclass
 
 import tomlkit
 
 from rule_pool.documents import parse
+from rule_pool.documents.saving import rewrite_text
 from rule_pool.errors import InputError
-from rule_pool.files import digest, read_bytes, read_text, write_text
+from rule_pool.files import digest, read_text
 from rule_pool.ledger.events.evolution import Change
-from rule_pool.rules.editing import add_entry, append_section, replace_rule_text, set_fields
+from rule_pool.rules.editing import add_entry, append_section, in_style, replace_rule_text, set_fields
 from rule_pool.rules.manifest import MANIFEST_FILE, load_rules, split_source
 from rule_pool.rules.rule import Rule
 from rule_pool.settings import SETTINGS_FILE
@@ -47,13 +47,12 @@ def file_digest(workspace: Workspace, path: str) -> str:
 
 
 def write_edits(workspace: Workspace, edits: dict[str, str]) -> None:
-    """All or none, since half of them could leave an entry pointing at nothing. A byte-order mark stays."""
+    """All or none, since half of them could leave an entry pointing at nothing."""
     with ExitStack() as undo:
         for path, text in edits.items():
             file, old = workspace.root / path, _text(workspace, path)
-            encoding = "utf-8-sig" if old and read_bytes(file).startswith(BOM_UTF8) else "utf-8"
-            write_text(file, text, encoding=encoding)
-            undo.callback(write_text, file, old, encoding=encoding)
+            rewrite_text(file, text)
+            undo.callback(rewrite_text, file, old)
         undo.pop_all()
 
 
@@ -81,7 +80,7 @@ def _with_reviewers(settings: str, reviewers: dict[str, str]) -> str:
     for task_type, table in roles.items():
         if agent := reviewers.get(task_type.strip().lower()):
             table[next((key for key in table if key.strip().lower() == "reviewer"), "reviewer")] = agent
-    return document.as_string()
+    return in_style(document.as_string(), settings)
 
 
 def _text(workspace: Workspace, path: str) -> str:

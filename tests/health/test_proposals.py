@@ -112,7 +112,7 @@ def test_rewording_a_list_item_is_all_or_nothing_and_keeps_the_file_as_saved(off
     idea = Idea("reword", "A", "Reword A", (), Change(rule_id="A", text="不要自称**最好**。"))
     open_proposal(office.workspace, idea, past.now)
     with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
-        patch.setattr("tasks.evolution.changes.write_text", full_disk)
+        patch.setattr("rule_pool.documents.saving.write_text", full_disk)
         accept(office.workspace, "p1", "cli:editor", past.now)
     assert office.workspace.rules[0].text == "语气要谦虚。"
     accept(office.workspace, "p1", "cli:editor", past.now)
@@ -204,3 +204,14 @@ def test_a_detector_that_disagrees_is_not_offered(office, endpoint, judged, comm
     with pytest.raises(RefusedError, match=why):
         command("rules", "compile", "A")
     assert not office.events(Proposed)
+
+
+def test_a_new_reviewer_is_written_as_the_settings_were_saved(office, past):
+    file = office.rules(rule("A")).settings('[roles.memo]\nwriter = "writer"').root / "ruleproof.toml"
+    file.write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")
+    saved = file.read_bytes()
+    open_proposal(
+        office.workspace, Idea("role", "r", "Swap", (), Change(reviewers={"memo": "reviewer"})), past.now
+    )
+    accept(office.workspace, "p1", "cli:editor", past.now)
+    assert file.read_bytes() == saved + b'reviewer = "reviewer"\r\n'

@@ -77,3 +77,21 @@ def test_rewording_keeps_the_heading_and_the_bullet(ending):
 
 def test_an_appended_section_gets_an_anchor_of_its_own():
     assert append_section(BOOK, "One", "Again.") == (BOOK + "\n## One\n\nAgain.\n", "one-1")
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "id: A\n  examples:  # legal\n    bad:\n    # asked\n    - 'No. #1'  # for it\n    - b",
+        "examples: {  # legal\n    # asked\n    bad: ['No. #1']  # for it\n    }\n  id: A",
+        "{id: A,  # legal\n  # asked\n  examples: {bad: ['No. #1']}  # for it\n  }",
+    ],
+)
+def test_comments_inside_a_replaced_value_are_kept(entry):
+    edited = set_fields(f"rules:\n- {entry}\n", "A", {"examples": {"bad": ["New."]}})
+    assert yaml.safe_load(edited) == {"rules": [{"id": "A", "examples": {"bad": ["New."]}}]}
+    assert [line.partition("#")[2] for line in edited.splitlines() if "#" in line] == [
+        " legal",
+        " asked",
+        " for it",
+    ]

@@ -231,7 +231,7 @@ def test_a_jsonl_manifest_points_into_the_markdown_where_it_can(tmp_path):
         ("a.csv", "old,new\na,b\na,c\n", "a.csv:3: 'a' is listed twice"),
         ("a.yml", "extends: readability\n", "existence or substitution"),
         ("a.yml", "extends: existence\ntokens: ['(']\n", "a.yml.*not a regular expression"),
-        ("a.jsonl", "\n{oops}\n", "a.jsonl:2: Not valid JSON"),
+        ("a.jsonl", "\n{oops}\n", "a.jsonl:2: Invalid JSON"),
         ("a.xlsx", "", "Cannot import"),
     ],
 )
@@ -239,3 +239,18 @@ def test_a_failed_import_writes_nothing(tmp_path, name, text, message):
     with pytest.raises(InputError, match=message):
         bring(tmp_path, name, text)
     assert [path.name for path in tmp_path.iterdir()] == [name]
+
+
+def test_a_term_list_does_not_replace_another_of_its_name(tmp_path):
+    english, chinese = tmp_path / "en/terms.csv", tmp_path / "zh/terms.csv"
+    for file, row in ((english, "utilise,use"), (chinese, "登陆,登录")):
+        file.parent.mkdir()
+        file.write_text(f"avoid,use\n{row}\n")
+    with pytest.raises(InputError, match="would replace those of en/terms"):
+        import_rules(tmp_path, [english, chinese])
+    import_rules(tmp_path, [english])
+    with pytest.raises(InputError, match="would replace those of en/terms"):
+        import_rules(tmp_path, [chinese])
+    assert load_rules(tmp_path)[0].check[0].replace == {"utilise": "use"}
+    moved = english.rename(tmp_path / "terms.csv")
+    assert [rule.action for rule in import_rules(tmp_path, [moved]).rules] == ["unchanged"]

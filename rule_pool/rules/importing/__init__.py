@@ -6,7 +6,7 @@ from pathlib import Path
 from rule_pool.documents.saving import rewrite_text
 from rule_pool.errors import InputError
 from rule_pool.files import read_text, write_text
-from rule_pool.rules.importing.found import GENERATED, Found, Report
+from rule_pool.rules.importing.found import GENERATED, Found, Report, original_of
 from rule_pool.rules.importing.jsonl import read_jsonl
 from rule_pool.rules.importing.markdown import read_markdown
 from rule_pool.rules.importing.merging import merge
@@ -27,11 +27,11 @@ def import_rules(root: Path, paths: Iterable[Path], *, write: bool = True) -> Re
     file = root / MANIFEST_FILE
     before = read_text(file) if file.exists() else ""
     found = [_READERS[path.suffix.lower()](path, root) for path in _files(paths, root)]
+    written = _generated(found, root)
     manifest, report = merge(before, found)
     if not report.rules:
         reasons = "".join(f" {each.where} {each.what}: {each.reason}" for each in report.skipped[:3])
         raise InputError(f"Found no rules.{reasons}", hint="Give each rule a heading, a list item or a row.")
-    written = {one.rulebook: one.text for one in found if one.generated and one.text}
     load_rules(root, written | {MANIFEST_FILE: manifest})
     if write:
         for path, text in written.items():
@@ -39,6 +39,19 @@ def import_rules(root: Path, paths: Iterable[Path], *, write: bool = True) -> Re
         if manifest != before:
             rewrite_text(file, manifest)
     return report
+
+
+def _generated(found: Iterable[Found], root: Path) -> dict[str, str]:
+    """The rulebooks to write. A second file of the same name must not replace the first one's rules."""
+    texts: dict[str, str] = {}
+    for one in (one for one in found if one.original and one.text):
+        file = root / one.rulebook
+        first = original_of(texts.get(one.rulebook) or (read_text(file) if file.exists() else ""))
+        if first != one.original and (root / first).is_file():
+            what = f"Its rules would replace those of {first}, which has the same name."
+            raise InputError(what, where=one.original, hint=f"Rename it or, to replace them, remove {first}.")
+        texts[one.rulebook] = one.text
+    return texts
 
 
 def _files(paths: Iterable[Path], root: Path) -> list[Path]:

@@ -52,20 +52,26 @@ class Found:
     rulebook: str
     """The Markdown that holds these rules' text, relative to the workspace."""
     text: str = ""
-    generated: bool = False
+    original: str = ""
+    """The file that the rulebook is written from, if the rules did not come as Markdown."""
     candidates: list[Candidate] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
 
     @classmethod
-    def standing_for(cls, name: str) -> "Found":
+    def standing_for(cls, path: Path, root: Path, name: str = "") -> "Found":
         """For a source that is not Markdown, whose rules need a rulebook written for them."""
-        return cls(f"{GENERATED}/{name.replace('#', '')}.md", generated=True)
+        return cls(f"{GENERATED}/{(name or path.name).replace('#', '')}.md", original=relative(path, root))
 
     def write(self, title: str, text: str) -> str:
         """Add a section to the generated rulebook, and return its `source`."""
-        notice = "<!-- Written by `ruleproof rules import`, which writes it anew. Edit the original. -->\n"
+        notice = f"<!-- Written by `ruleproof rules import`, which writes it anew. Edit {self.original} -->\n"
         self.text, anchor = append_section(self.text or notice, escape_markdown(title), text)
         return f"{self.rulebook}#{anchor}"
+
+
+def original_of(rulebook: str) -> str:
+    """The file that a generated rulebook says it was written from."""
+    return found[1] if (found := re.match(r"<!-- .*? Edit (.+) -->", rulebook)) else ""
 
 
 def relative(path: Path, root: Path) -> str:

@@ -1,26 +1,31 @@
 """A `manifest.jsonl`: one rule a line, each quoting its source."""
 
-import json
 import re
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, model_validator
 
 from rule_pool.detectors.base import OneOrMore
 from rule_pool.documents import fold
 from rule_pool.errors import InputError
 from rule_pool.files import read_text
+from rule_pool.json_lines import read_lines
 from rule_pool.rules.importing.found import Candidate, Found, relative
 from rule_pool.rules.importing.wording import is_prohibition
 from rule_pool.rules.rulebook import Rulebook
-from rule_pool.validation import Name, Section, explain
+from rule_pool.validation import Name, Section
 
 _STATUSES = {"deprecated": "retired", "archived": "retired", "inactive": "retired", "proposed": "draft"}
 
 
 class _Foreign(Section):
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_absent(cls, data: Any) -> Any:
+        return {k: v for k, v in data.items() if v not in (None, "")} if isinstance(data, dict) else data
 
 
 class _Source(_Foreign):
@@ -49,24 +54,10 @@ class _Line(_Foreign):
 
 
 def read_jsonl(path: Path, root: Path) -> Found:
-    found = Found.standing_for(path.name)
-    for number, text in enumerate(re.split(r"\r\n?|\n", read_text(path)), start=1):
-        if text.strip():
-            where = f"{path}:{number}"
-            found.candidates.append(_candidate(_parsed(text, where), where, found, (path.parent, root)))
+    found = Found.standing_for(path, root)
+    for where, line in read_lines(path, _Line):
+        found.candidates.append(_candidate(line, where, found, (path.parent, root)))
     return found
-
-
-def _parsed(text: str, where: str) -> _Line:
-    try:
-        data = json.loads(
-            text, object_hook=lambda pairs: {k: v for k, v in pairs.items() if v not in (None, "")}
-        )
-        return _Line.model_validate(data)
-    except ValidationError as error:
-        raise InputError(explain(error, _Line)[1], where=where) from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"Not valid JSON: {error}.", where=where, hint="Write one rule a line.") from None
 
 
 def _candidate(line: _Line, where: str, found: Found, folders: tuple[Path, Path]) -> Candidate:

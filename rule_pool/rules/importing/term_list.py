@@ -30,7 +30,7 @@ def read_term_list(path: Path, root: Path) -> Found:
         table.append(
             f"| {' | '.join(escape_markdown(' '.join(cell.split())) for cell in (old, new, note))} |"
         )
-    found = Found.standing_for(path.name)
+    found = Found.standing_for(path, root)
     if terms.detectors():
         source = found.write("Terminology", "Use the preferred terms.\n\n" + "\n".join(table))
         entry = {"id": stable_id(path, "Terminology"), "source": source, "check": terms.detectors()}

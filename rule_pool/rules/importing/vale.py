@@ -17,7 +17,7 @@ _LITERAL = re.compile(r"(?:[^\\.^$*+?()\[\]{}|]|\\[^\w])+")
 def read_vale(path: Path, root: Path) -> Found:
     """Plain words become terms, which also match in Chinese and across markup. The rest stay patterns."""
     rule_id = re.sub(r"[^\w.-]+", "-", f"{path.resolve().parent.name}.{path.stem}").lstrip(".-")
-    found, value = Found.standing_for(rule_id), read_yaml(read_text(path), path).value
+    found, value = Found.standing_for(path, root, rule_id), read_yaml(read_text(path), path).value
     rule = {key.lower(): each for key, each in value.items()} if isinstance(value, dict) else {}
     kind, scopes = str(rule.get("extends", "")).lower(), _listed(rule, "scope")
     swaps = _swaps(rule)
