@@ -10,7 +10,8 @@ from math import sqrt
 from pathlib import Path
 
 from benchmarks.retrieval import read_lines
-from benchmarks.stats import Z_95, print_table, share
+from benchmarks.stats import print_table, share
+from rule_pool.health.scores import Z_95
 from rule_pool.library.claims import Claim
 from rule_pool.library.found import Excerpt
 from rule_pool.settings.agents import Agent

@@ -17,6 +17,7 @@ def inert(text: object) -> str:
     """One line with every mark escaped. The UI renders HTML, loads images and links bare addresses."""
     line = " ".join(str(text).replace("\0", "").split())
     line = line if len(line) <= _LONGEST_CELL else f"{line[:_LONGEST_CELL]}…"
+    line = re.sub(r"(?i)(?<=www)(?=\.)|(?=://|@)", "\u2060", line)  # even an escaped address becomes a link
     return re.sub(r"[!-/:-@\[-`{-~]", lambda mark: f"&#{ord(mark[0])};", line)
 
 
@@ -46,7 +47,6 @@ def stage_report(job: Job) -> str:
         parts.append(
             f"Answer in Slack, or with `ruleproof approve {request.id}`. Resume, here, approves nothing."
         )
-    parts += "## Contract", table(("Rule", "Risk", "Status", "By", "Evidence"), map(_cells, rows))
     if contract.confidence:
         parts.append(
             inert(f"Confidence {contract.confidence.score} of 5. {'; '.join(contract.confidence.deductions)}")
@@ -66,6 +66,7 @@ def stage_report(job: Job) -> str:
     before = job.gates[-2].revision if len(job.gates) > 1 else next(iter(job.texts))
     if before != contract.revision:
         parts += "## Changes", block(diff(job.texts[before], job.text), "diff")
+    parts += "## Contract", table(("Rule", "Risk", "Status", "By", "Evidence"), map(_cells, rows))
     if contract.stage in ("draft", "publish") or request:
         parts += "## Text", block(job.text)
     return "\n\n".join([*filter(None, parts), "## Cost so far", inert(job.spending)])

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from flows.presence import attendance, insisting, server_in_use
 from flows.processes import Address, Child, await_server, own_address, point_at, start_server
@@ -18,7 +18,7 @@ class Foreground:
     """Start it early: the server boots while the caller checks its input and imports its models."""
 
     def __init__(self, workspace: Workspace, stack: ExitStack) -> None:
-        self._workspace, self._stack = workspace, stack
+        self._workspace = workspace
         self._server: Child | None = None
         self._starting = stack.enter_context(ExitStack())
         if found := server_in_use(workspace):
@@ -31,9 +31,9 @@ class Foreground:
         point_at(workspace, self._address)
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"  # errors are reported once, by us
 
-    def attend(self, job_id: str) -> None:
+    def attending(self, job_id: str) -> AbstractContextManager[bool]:
         """Keep the reconciler from handing this job to a worker meanwhile."""
-        self._stack.enter_context(insisting(self._workspace.ledger, attendance(job_id)))
+        return insisting(self._workspace.ledger, attendance(job_id))
 
     def run(self, job_id: str) -> Job:
         from flows.pipeline import pipeline

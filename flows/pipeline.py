@@ -26,27 +26,23 @@ from tasks.intake import Order, parse_date
 from tasks.steps import submit, take_step, work
 
 
-def _field(title: str, description: str) -> Any:
-    return Field(title=title, description=description)
-
-
 @flow(name="pipeline", persist_result=False)
 def pipeline(
     brief: Annotated[
-        str, _field("Brief", "What to write, with the facts to use. Give this, a draft or both.")
+        str, Field(description="What to write, with the facts to use. Give this, a draft or both.")
     ] = "",
-    draft: Annotated[str, _field("Draft", "A finished text, in Markdown, to review and publish.")] = "",
-    task_type: Annotated[str, _field("Task type", "Such as report. It selects rules, roles and mask.")] = "",
-    name: Annotated[str, _field("Name", "It is published as NAME.md. Left empty, one is made up.")] = "",
+    draft: Annotated[str, Field(description="A finished text, in Markdown, to review and publish.")] = "",
+    task_type: Annotated[str, Field(description="Such as report. It selects rules, roles and mask.")] = "",
+    name: Annotated[str, Field(description="It is published as NAME.md. Left empty, one is made up.")] = "",
     domains: Annotated[
-        str, _field("Domains", "Fields of knowledge that it needs, with commas between.")
+        str, Field(description="Fields of knowledge that it needs, with commas between.")
     ] = "",
-    audience: Annotated[str, _field("Audience", "Only sources meant for this audience are read.")] = "",
+    audience: Annotated[str, Field(description="Only sources meant for this audience are read.")] = "",
     as_of: Annotated[
-        str, _field("As of", "YYYY-MM-DD. Only sources valid then are read. Empty is today.")
+        str, Field(description="YYYY-MM-DD. Only sources valid then are read. Empty is today.")
     ] = "",
     job: Annotated[
-        str, _field("Job", "Leave this empty. Ruleproof sets it to carry on an existing job.")
+        str, Field(description="Leave this empty. Ruleproof sets it to carry on an existing job.")
     ] = "",
 ) -> State[Any]:
     """Take one document through draft, review, absorb, iterate and publish."""

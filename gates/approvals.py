@@ -5,14 +5,14 @@ import pwd
 from dataclasses import dataclass
 from datetime import datetime
 
-from gates.contracts import quotes, views_of
+from gates.contracts import quotes, subject, views_of
 from gates.requests import closed_by, closing_key, expire_if_due, find_request, void_if_outdated
-from rule_pool.errors import InputError, RefusedError
-from rule_pool.files import check_size, digest
+from rule_pool.errors import InputError, RefusedError, VoidedError
+from rule_pool.files import check_text, digest
 from rule_pool.ledger.events.jobs import Answer, Answered, AnswerRefused, Cover, KnowledgeSettled, Revised
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.store import Ledger
-from rule_pool.records import Request
+from rule_pool.records import Evidence, Request
 from rule_pool.settings.approval import Approval
 from rule_pool.workspace import Workspace
 
@@ -45,8 +45,9 @@ def answer(workspace: Workspace, request_id: str, ruling: Ruling, now: datetime)
     """Record the answer and return the job, for the caller to wake. A refusal is recorded, then raised."""
     asked = find_request(workspace.ledger, request_id)
     request, job = asked.event.request, load_job(workspace.ledger, asked.job)
+    check_text(ruling.reason, "the reason")
     if ruling.text is not None:
-        check_size(len(ruling.text.encode()), "the new text")
+        check_text(ruling.text, "the new text")
         if not ruling.text.strip():
             raise InputError("The new text is empty.")
     with workspace.ledger.writing() as ledger:
@@ -56,9 +57,10 @@ def answer(workspace: Workspace, request_id: str, ruling: Ruling, now: datetime)
             ledger.append(refusal, job=job.id, now=now)
         else:
             _record(ledger, job, request, ruling, now)
+        was_open = job.request == request
         job.catch_up(ledger)
     if why:
-        raise RefusedError(why)
+        raise (VoidedError if was_open and job.state == "running" else RefusedError)(why)
     return job
 
 
@@ -69,8 +71,9 @@ def dismissible(job: Job, rule_id: str) -> list[Cover]:
         return []
     views = views_of(job.observed, job.revision)[row.rule_id, row.version]
     opinions = [seen for who, seen in views.items() if who != "detector" and seen.status == "violated"]
+    shown = set(quotes(row))
     ruled = {cover for earlier in job.answers for cover in earlier.event.covers}
-    found = dict.fromkeys(quote for seen in opinions for quote in quotes(seen) if quote in quotes(row))
+    found = dict.fromkeys(quote for seen in opinions for quote in quotes(seen) if quote in shown)
     covers = (Cover(kind="dismissed", rule_id=row.rule_id, version=row.version, quote=q) for q in found)
     return [cover for cover in covers if cover not in ruled]
 
@@ -137,17 +140,18 @@ def _record(ledger: Ledger, job: Job, request: Request, ruling: Ruling, now: dat
 
 def _approved_over(job: Job, request: Request) -> list[Cover]:
     """Only the rows that held: approving a red line early must not excuse what the writer can still mend."""
-    covers = []
+    views, covers = views_of(job.observed, job.revision), []
     for row in job.contract.rules:
-        if row.rule_id in request.held:
-            violated = row.status == "violated"
+        if row.rule_id in request.held and row.status == "violated":
+            shown = set(row.evidence or [Evidence()])
             covers += [
                 Cover(
-                    kind="waived" if violated else "vouched",
-                    rule_id=row.rule_id,
-                    version=row.version,
-                    quote=q,
+                    kind="waived", rule_id=row.rule_id, version=row.version, quote=subject(evidence, observer)
                 )
-                for q in (dict.fromkeys(quotes(row)) if violated else [job.revision])
+                for observer, seen in views[row.rule_id, row.version].items()
+                for evidence in seen.evidence or [Evidence()]
+                if seen.status == "violated" and evidence in shown
             ]
-    return covers
+        elif row.rule_id in request.held:
+            covers.append(Cover(kind="vouched", rule_id=row.rule_id, version=row.version, quote=job.revision))
+    return list(dict.fromkeys(covers))

@@ -1,12 +1,13 @@
 """The terms under which a job is judged, and the digests that tie an approval to them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import date
+from hashlib import sha256
 
 from rule_pool.files import digest
 from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
-from rule_pool.records import Binding
+from rule_pool.records import Binding, Row
 from rule_pool.rules.rule import TrackRecord
 from rule_pool.rules.selection import builtin_rules
 from rule_pool.rules.standing import Standing, opposites, stand, standings
@@ -37,7 +38,9 @@ def domains_of(workspace: Workspace) -> set[str]:
     return {rule.domain for rule in workspace.rules if rule.domain and rule.status == "active"}
 
 
-def bind(workspace: Workspace, job: Job, text: str, rules: Mapping[str, Standing]) -> Binding:
+def bind(
+    workspace: Workspace, job: Job, text: str, rules: Mapping[str, Standing], rows: Sequence[Row]
+) -> Binding:
     settings = workspace.settings
     versions = {rule_id: [s.rule.version, s.masked] for rule_id, s in rules.items()}
     conflicts = sorted(
@@ -45,11 +48,21 @@ def bind(workspace: Workspace, job: Job, text: str, rules: Mapping[str, Standing
     )
     filled = sorted(domain for domain in domains_of(workspace) if domain in job.asked_for)
     policy = [settings.pipeline.rounds, settings.approval.backlog_relief, settings.approval.admission]
+    if any(
+        row.status == "unknown" for row in rows
+    ):  # then another reviewer, or more budget, earns a new review
+        reviewer = settings.agents.get(settings.agent_name("reviewer", job.order.task_type))
+        policy += reviewer.identity if reviewer else "", settings.budget.model_dump_json()
+    # Approving a new file is not approving the replacement of one that has appeared since.
+    file = settings.publish.file(workspace.root, job.order.name)
+    occupant = (
+        sha256(file.read_bytes()).hexdigest() if file.is_file() and not settings.publish.command else ""
+    )
     return Binding(
         text=digest(text),
         rules=digest(canonical([versions, conflicts, filled])),
         policy=digest(canonical([*policy, mask_of(workspace, job)])),
-        destination=destination_of(workspace, job),
+        destination=digest(destination_of(workspace, job), occupant),
     )
 
 
@@ -61,6 +74,6 @@ def destination_of(workspace: Workspace, job: Job) -> str:
 def outdated(workspace: Workspace, job: Job, today: date) -> str:
     """What has changed since the job's last request was made, as a sentence; or nothing."""
     shown = job.requests[-1].event.request.binding
-    present = bind(workspace, job, job.text, rules_of(workspace, job, today))
+    present = bind(workspace, job, job.text, rules_of(workspace, job, today), job.contract.rules)
     changed = [name for field, name in _NAMES.items() if getattr(shown, field) != getattr(present, field)]
     return f"The {' and the '.join(changed)} changed after the request was made." if changed else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from rule_pool.records import Observation, Observer, Row
+from rule_pool.records import Evidence, Observation, Observer, Row
 from rule_pool.rules.standing import Standing, opposites
 
 if TYPE_CHECKING:
@@ -70,6 +70,11 @@ def views_of(
 
 def quotes(seen: Observation) -> list[str]:
     return [evidence.quote for evidence in seen.evidence] or [""]
+
+
+def subject(evidence: Evidence, observer: Observer) -> str:
+    """What a ruling on a finding covers: its words or, where a detector misses something, that one thing."""
+    return evidence.quote or (evidence.note if observer == "detector" else "")
 
 
 def compile_rows(
@@ -138,7 +143,7 @@ def _violations(views: Views, history: History) -> tuple[dict[str, Any], dict[st
         if not seen or seen.status != "violated":
             continue
         left = set()
-        for quote in quotes(seen):
+        for quote in {subject(evidence, observer) for evidence in seen.evidence} or {""}:
             if answer := history.dismissal(observer, seen, quote):
                 dismissed = _by_person("applied", "finding dismissed", answer)
             elif answer := history.ruling("waived", seen, quote):
@@ -148,7 +153,9 @@ def _violations(views: Views, history: History) -> tuple[dict[str, Any], dict[st
         if left:
             standing = standing or _as_seen(observer, seen) | {"evidence": ()}
             known = set(standing["evidence"])
-            standing["evidence"] += tuple(e for e in seen.evidence if e.quote in left and e not in known)
+            standing["evidence"] += tuple(
+                e for e in seen.evidence if subject(e, observer) in left and e not in known
+            )
     return standing, waived or dismissed
 
 

@@ -17,5 +17,9 @@ class RefusedError(RuleproofError):
     """The input was understood, and the answer is no."""
 
 
+class VoidedError(RefusedError):
+    """An answer found its request out of date, so the job is running again."""
+
+
 class ServiceError(RuleproofError):
     """A model provider, the database or another service failed. Trying again later is safe."""

@@ -20,6 +20,14 @@ def check_size(size: int, where: object, limit: int = DOCUMENT_LIMIT) -> None:
         raise InputError(f"Larger than the limit of {limit // MB} MB.", where=where, hint="Split it.")
 
 
+def check_text(text: str, what: str) -> None:
+    """For text that came as an argument, where bytes of another encoding slip in undecoded."""
+    try:
+        check_size(len(text.encode()), what)
+    except UnicodeError:
+        raise InputError("Not UTF-8 text.", where=what) from None
+
+
 def read_bytes(path: Path, limit: int = DOCUMENT_LIMIT) -> bytes:
     try:
         with path.open("rb") as file:
@@ -57,6 +65,8 @@ def write_text(path: Path, text: str, *, encoding: str = "utf-8", private: bool 
     scratch = path.with_name(f".{os.urandom(6).hex()}.tmp")
     try:
         with os.fdopen(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            if path.exists():
+                os.fchmod(file.fileno(), mode)  # the umask would narrow it
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -2,9 +2,11 @@
 
 import os
 import re
+from collections.abc import Sequence
 
 _SECRET_NAME = re.compile(r"(?i)(key|token|secret|password|auth_string|credentials)(_id)?$")
 _URL_PASSWORD = re.compile(r"(://[^/\s:@]*:)[^/\s]+@")
+_SECRET_ARGUMENT = re.compile(r"(?i)(?:key|token|secret|password|auth|authorization)[=: ]+(?:Bearer )?(\S+)")
 _SHORTEST = 6  # anything shorter would blot out ordinary words
 
 
@@ -14,3 +16,8 @@ def redact(text: str, *also: str | None) -> str:
         if len(secret.strip()) >= _SHORTEST:
             text = text.replace(secret.strip(), "[secret]")
     return _URL_PASSWORD.sub(r"\1[secret]@", text)
+
+
+def given_to(command: Sequence[str]) -> list[str]:
+    """The arguments that look like secrets, as in `--token abc` or `Authorization: Bearer abc`."""
+    return _SECRET_ARGUMENT.findall(" ".join(command))

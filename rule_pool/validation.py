@@ -7,6 +7,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 
 from rule_pool.records import Record, Risk
 
+_MAY_HOLD_A_SECRET = {"api_key_env", "api_base", "command", "verify"}
+
 
 def fold_name(value: Any) -> Any:
     return value.strip().lower() if isinstance(value, str) else value
@@ -43,7 +45,7 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[Any, 
         return location, f"Unknown key {key!r}. " + (f"Did you mean {close[0]!r}?" if close else "Remove it.")
     if fault["type"] == "missing":
         return location, f"{key!r} is missing. Add it."
-    if fault["type"] != "value_error":
+    if fault["type"] != "value_error" and not _MAY_HOLD_A_SECRET.intersection(location):
         message = f"{message}, not {fault['input']!r:.60}"
     return location, f"{key}: {message}." if key else f"{message}."
 

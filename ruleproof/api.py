@@ -11,7 +11,7 @@ from typing import Literal
 import rule_pool.workspace
 from rule_pool.documents import parse
 from rule_pool.errors import RuleproofError, ServiceError
-from rule_pool.files import check_size
+from rule_pool.files import check_text
 from rule_pool.ledger.job import load_job
 from rule_pool.records import Contract, Evidence, Row
 from ruleproof.views import JobStatus, status_of
@@ -40,7 +40,7 @@ class Workspace:
         format: Literal["markdown", "text", "html"] = "markdown",
     ) -> tuple[Row, ...]:
         """A row for every rule. Without `review`, a rule that needs a model is `unknown`."""
-        check_size(len(text.encode(errors="replace")), "the text")
+        check_text(text, "the text")
         document = parse(text.removeprefix("\ufeff"), format)
         return check_document(self._workspace.reloaded(), document, task_type, review=review)
 

@@ -9,7 +9,7 @@ from datetime import UTC, date, datetime
 
 from gates.admission import admission_notes
 from rule_pool.errors import InputError
-from rule_pool.files import check_size, digest
+from rule_pool.files import check_text, digest
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.records import Role
@@ -77,11 +77,9 @@ def _check_texts(order: Order) -> None:
         raise InputError("The draft is empty.")
     if not order.draft and not order.brief.strip():
         raise InputError("There is nothing to work on.", hint="Give a brief, a draft or both.")
-    for what, text in (("the brief", order.brief), ("the draft", order.draft or "")):
-        try:
-            check_size(len(text.encode()), what)
-        except UnicodeError:
-            raise InputError("Not UTF-8 text.", where=what) from None
+    check_text(order.brief, "the brief")
+    check_text(order.draft or "", "the draft")
+    check_text(" ".join([order.task_type, order.audience, *order.domains, *order.mask]), "an option")
     for domain, weight in order.mask.items():
         if not -1 <= weight <= 1:
             raise InputError(f"The weight of {domain} must be from -1 to 1, not {weight:g}.")

@@ -17,7 +17,7 @@ from typing import Protocol, Self
 from rule_pool.errors import InputError, ServiceError
 from rule_pool.files import write_text
 from rule_pool.ledger.job import Job
-from rule_pool.secrets import redact
+from rule_pool.secrets import given_to, redact
 from rule_pool.settings.pipeline import Publish
 from rule_pool.workspace import Workspace
 
@@ -52,18 +52,18 @@ class Publisher(Protocol):
     def describe(self) -> str: ...
     def check(self) -> None: ...
     def publish(self, edition: Edition) -> str: ...
+    def certainly_lacks(self, edition: Edition) -> bool: ...
     def recover(self, edition: Edition) -> str: ...
 
 
 def publisher_for(workspace: Workspace, name: str) -> Publisher:
-    settings = workspace.settings.publish
-    return (Command if settings.command else Folder)(workspace.root, settings, name)
+    settings, root = workspace.settings.publish, workspace.root
+    return Command(root, settings, name) if settings.command else Folder(root, settings.file(root, name))
 
 
 class Folder:
-    def __init__(self, root: Path, settings: Publish, name: str) -> None:
-        self._folder = (root / Path(settings.folder).expanduser()).resolve()
-        self._file = self._folder / f"{name}.md"
+    def __init__(self, root: Path, file: Path) -> None:
+        self._folder, self._file = file.parent, file
         self.location = str(self._file.relative_to(root) if self._file.is_relative_to(root) else self._file)
 
     def describe(self) -> str:
@@ -78,17 +78,19 @@ class Folder:
 
     def publish(self, edition: Edition) -> str:
         edition.write(self._file)
-        if not self._holds(edition):
+        if self.certainly_lacks(edition):
             raise ServiceError("The file does not read back as it was written.", where=self._file)
         return ""
 
-    def recover(self, edition: Edition) -> str:
-        """The write is atomic, so reading back settles it: the text is there, or it never arrived."""
-        return "" if self._holds(edition) else self.publish(edition)
-
-    def _holds(self, edition: Edition) -> bool:
+    def certainly_lacks(self, edition: Edition) -> bool:
+        """Writes are atomic, so reading back settles it either way."""
         expected = {self._file: edition.text, contract_beside(self._file): edition.contract}
-        return all(file.is_file() and file.read_bytes() == text.encode() for file, text in expected.items())
+        return not all(
+            file.is_file() and file.read_bytes() == text.encode() for file, text in expected.items()
+        )
+
+    def recover(self, edition: Edition) -> str:
+        return "The folder does not hold the text." if self.certainly_lacks(edition) else ""
 
 
 class Command:
@@ -110,6 +112,10 @@ class Command:
         failure = self._run(self._settings.command, edition)
         doubt = f"The publish command {failure or 'ended well'}."
         return self._read_back(edition, doubt) if failure or self._settings.verify else ""
+
+    def certainly_lacks(self, edition: Edition) -> bool:
+        """Never: a deploy may be half done, or not visible yet."""
+        return False
 
     def recover(self, edition: Edition) -> str:
         return self._read_back(edition, "Publishing was interrupted.")
@@ -147,5 +153,7 @@ class Command:
                 process.wait()
                 return f"did not end in {self._settings.timeout:g} s"
             output.seek(0)
-            said = " ".join(redact(output.read().decode(errors="replace")).split())[-300:]
+            said = " ".join(redact(output.read().decode(errors="replace"), *given_to(template)).split())[
+                -300:
+            ]
             return f"exited with {code}{': ' * bool(said)}{said}" if code else ""

@@ -23,7 +23,7 @@ ENDED: tuple[State, ...] = ("published", "rejected", "cancelled")
 _COURSE = (
     *(events.Submitted, events.Gated, events.Requested, events.Answered, events.Lapsed),
     *(events.KnowledgeRequested, events.KnowledgeSettled, events.Publishing, events.Published),
-    *(events.Failed, events.Resumed, events.Cancelled),
+    *(events.PublishingAbandoned, events.Failed, events.Resumed, events.Cancelled),
 )
 _SUBSTANCE = (events.Revised, events.Observed, events.Contracted, ModelCalled)
 
@@ -54,6 +54,8 @@ class Job:
     gates: list[events.Gated] = field(default_factory=list)
     instruction: events.Answered | None = None
     """A request for changes that the next stage has to act on."""
+    second_look: bool = False
+    """Whether the next review follows a person's changes, after which an unknown is worth another try."""
     approval: events.Answered | None = None
     """The approval to publish that is in force."""
     publishing: events.Publishing | None = None
@@ -80,12 +82,6 @@ class Job:
     @property
     def contract(self) -> Contract:
         return self.contracts[-1].contract
-
-    @property
-    def second_look(self) -> bool:
-        """Whether this review follows a request for changes, after which an unknown is worth another try."""
-        revised = bool(self.answers) and self.answers[-1].event.answer == "revise"
-        return revised and self.step == "iterate" and self.round == self.first_round
 
     @property
     def cost(self) -> float | None:
@@ -125,6 +121,8 @@ class Job:
                 del self.gaps[event.domain]
             case events.Publishing():
                 self.publishing = event
+            case events.PublishingAbandoned():
+                self.publishing, self.turn = None, self.turn + 1
             case events.Published():
                 self.state, self.published, self.publishing, self.request = "published", event, None, None
             case _ if self.state in ENDED:
@@ -139,12 +137,13 @@ class Job:
                 self.gates.append(event)
                 self.stage, self.round, self.revision = event.stage, event.round, event.revision
                 self.instruction = None
+                self.second_look &= event.stage == "absorb"
                 self._go(self._after_gate())
             case events.Requested():
                 self.requests.append(logged)  # type: ignore[arg-type]
                 self.state, self.request = "waiting", event.request
             case events.Lapsed(cause="voided"):
-                self.approval, self.first_round = None, self.round + 1
+                self.approval, self.first_round, self.second_look = None, self.round + 1, True
                 self._go("review")
             case events.Lapsed():
                 self._go("deliver" if self.publishing else "gate")
@@ -168,7 +167,7 @@ class Job:
                 self.approval = self.publishing = None
                 self._go("publish")
             case "revise":
-                self.instruction, self.first_round = answer, self.round + 1
+                self.instruction, self.first_round, self.second_look = answer, self.round + 1, True
                 self.revision = answer.revision or self.revision
                 self._go("draft" if self.stage == "draft" else "absorb")
 

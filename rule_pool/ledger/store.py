@@ -99,6 +99,13 @@ class Ledger:
             conditions.append(EVENTS.c.ts >= _timestamp(since))
         return self._links(*conditions, after=after)
 
+    def latest(self, kind: type[Event], count: int, until: datetime) -> list[Link]:
+        """The last events of one kind up to a moment, oldest first. It does not slow as the ledger grows."""
+        query = sa.select(EVENTS).where(EVENTS.c.type == kind.type, EVENTS.c.ts <= _timestamp(until))
+        with self._connect() as connection:
+            rows = connection.execute(query.order_by(EVENTS.c.seq.desc()).limit(count)).all()
+        return [Link(*row) for row in reversed(rows)]
+
     def restore(self, links: Iterable[Link]) -> int:
         """Add an exported ledger, hashes and all, to an empty one or to an earlier copy of itself."""
         with self.writing() as ledger, ledger._connect() as connection:

@@ -21,7 +21,8 @@ def applicable(rules: Iterable[Rule], task_type: str = "") -> list[Rule]:
 
 
 def in_stage(rule: Rule, stage: Stage) -> bool:
-    return not rule.stages or stage in rule.stages
+    """Whatever its stages, an L2 or L3 rule is in the full check before publishing."""
+    return not rule.stages or stage in rule.stages or (stage == "publish" and rule.risk != "L1")
 
 
 def builtin_rules(risks: Builtins, *, brief: str, library: bool, masked: bool) -> list[Rule]:

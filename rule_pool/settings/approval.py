@@ -16,15 +16,15 @@ def _identity(typed: str) -> str:
 
 class Approval(Section):
     approvers: tuple[Annotated[str, AfterValidator(_identity)], ...] = ()
-    remind_after_days: float = Field(1, gt=0)
-    expire_after_days: float = Field(7, gt=0)
+    remind_after_days: float = Field(1, gt=0, le=3650)
+    expire_after_days: float = Field(7, gt=0, le=3650)
     backlog: int = Field(5, ge=0)
     backlog_relief: bool = True
     admission: Annotated[Literal["warn", "enforce"], BeforeValidator(fold_name)] = "warn"
 
 
 class Fatigue(Section):
-    window_days: int = Field(30, ge=1)
+    window_days: int = Field(30, ge=1, le=3650)
     min_answers: int = Field(20, ge=1)
     yellow_rate: float = Field(0.9, ge=0, le=1)
     red_rate: float = Field(0.95, ge=0, le=1)

@@ -1,5 +1,6 @@
 """How a job runs, what it may spend and where it is published."""
 
+from pathlib import Path
 from typing import Self
 
 from pydantic import Field, model_validator
@@ -39,6 +40,9 @@ class Publish(Section):
     verify: tuple[str, ...] = ()
     """Exits 0 only if the text is live."""
     timeout: float = Field(300, gt=0)
+
+    def file(self, root: Path, name: str) -> Path:
+        return (root / Path(self.folder).expanduser()).resolve() / f"{name}.md"
 
     @model_validator(mode="after")
     def _verify_has_a_command(self) -> Self:

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
+from rule_pool.errors import VoidedError
 from rule_pool.ledger.events.jobs import Answer
+from rule_pool.ledger.job import load_job
 from ruleproof.cli.common import AsJson, workspace_of
 
 app = typer.Typer()
@@ -62,9 +64,20 @@ def _answer(
     text: str | None = None,
 ) -> None:
     from gates.approvals import Ruling, answer, local_identity
+    from gates.requests import find_request
     from ruleproof.cli.display import EXITS
     from ruleproof.cli.driving import carry_on
 
     workspace = workspace_of(context)
-    job = answer(workspace, request, Ruling(kind, local_identity(), reason, rule, text), datetime.now(UTC))
+    try:
+        job = answer(
+            workspace, request, Ruling(kind, local_identity(), reason, rule, text), datetime.now(UTC)
+        )
+    except VoidedError:
+        carry_on(
+            workspace,
+            load_job(workspace.ledger, find_request(workspace.ledger, request).job),
+            as_json=as_json,
+        )
+        raise
     raise typer.Exit(EXITS[carry_on(workspace, job, as_json=as_json).state])

@@ -94,6 +94,6 @@ def _print_next(job: Job, prefix: str) -> None:
     if request.kind == "delivery" or not red_lines(job):
         say(f"  {prefix} approve {request.id}{reason * request.needs_reason}")
     say(f"  {prefix} revise {request.id}{reason}\n  {prefix} reject {request.id}{reason}")
-    for row in job.contract.rules:
+    for row in [row for row in job.contract.rules if row.status == "violated"][:_MOST_LINES]:
         if request.kind == "gate" and dismissible(job, row.rule_id):
             say(f"  {prefix} dismiss {request.id} {row.rule_id}{reason}")

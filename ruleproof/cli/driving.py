@@ -21,16 +21,18 @@ _ANSWERS: dict[str, Answer] = {"a": "approve", "r": "revise", "d": "dismiss", "x
 
 
 def start(workspace: Workspace, order: Order, *, as_json: bool = False, prefix: str = "ruleproof") -> Job:
+    show_progress()
     with foreground(workspace.validated()) as here:
-        here.attend(job_id := new_job_id())
-        return _run_and_ask(workspace, here, submit(workspace, order, job_id=job_id), as_json, prefix)
+        with here.attending(job_id := new_job_id()):
+            job = here.run(submit(workspace, order, job_id=job_id).id)
+        return _run_and_ask(workspace, here, job, as_json, prefix)
 
 
 def carry_on(workspace: Workspace, job: Job, *, as_json: bool = False) -> Job:
     served = served_at(workspace)
     if job.state == "running" and not served:
+        show_progress()
         with foreground(workspace) as here:
-            here.attend(job.id)
             return _run_and_ask(workspace, here, job, as_json, "ruleproof")
     if job.state == "running":
         say("The worker has it. Ctrl-C stops the waiting, not the job.", err=True)
@@ -42,10 +44,10 @@ def carry_on(workspace: Workspace, job: Job, *, as_json: bool = False) -> Job:
 
 
 def _run_and_ask(workspace: Workspace, here: Foreground, job: Job, as_json: bool, prefix: str) -> Job:
-    show_progress()
     while True:
         if job.state == "running":
-            job = here.run(job.id)
+            with here.attending(job.id):
+                job = here.run(job.id)
         _report(workspace, job, as_json, prefix)
         at_a_terminal = sys.stdin.isatty() and sys.stdout.isatty()
         if as_json or not at_a_terminal or not job.request or not _ask(workspace, job):

@@ -123,7 +123,7 @@ def with_retries(agent: Agent, request: Any, **arguments: Any) -> Any:
     retrying = Retrying(
         retry=retry_if_exception(lambda error: not _own_fault(error) and _is_passing(error)),
         stop=stop_after_attempt(agent.retries + 1),
-        wait=lambda state: _wait(state.outcome and state.outcome.exception(), state.attempt_number),
+        wait=lambda state: _wait(state.outcome.exception() if state.outcome else None, state.attempt_number),
         reraise=True,
     )
     try:
@@ -138,7 +138,7 @@ def with_retries(agent: Agent, request: Any, **arguments: Any) -> Any:
 
 def _own_fault(error: BaseException | None) -> RuleproofError | None:
     """litellm wraps whatever the local provider raises."""
-    while error and not isinstance(error, RuleproofError):
+    while error is not None and not isinstance(error, RuleproofError):
         error = error.__cause__ or error.__context__
     return error
 

@@ -4,7 +4,7 @@ from threading import Lock
 
 from rule_pool.files import digest
 from rule_pool.ledger.events.calls import ModelCalled, Reply
-from rule_pool.ledger.job import Job
+from rule_pool.ledger.job import ENDED, Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.settings.pipeline import Budget
 from tasks.models.gateway import Call
@@ -13,6 +13,8 @@ from tasks.models.model import BudgetSpentError, Model
 
 def budget_spent(budget: Budget, job: Job, under_way: int = 0) -> str:
     """Which limit the job has reached, if any."""
+    if job.state in ENDED:
+        return f"the job is {job.state}"
     if len(job.calls) + under_way >= budget.calls:
         return f"the budget of {budget.calls} calls is spent"
     if budget.tokens and job.tokens >= budget.tokens:

@@ -33,8 +33,8 @@ class Model:
     """The workspace, for its prompts and for model folders."""
     meter: Meter | None = None
     """Inside a job, it records each call and keeps the budget."""
-    barred_family: str = ""
-    """The writer's family, for a model that checks the writer."""
+    barred_families: frozenset[str] = frozenset()
+    """For the writer, the families that check it; for those, the writer's."""
 
     def ask(
         self,
@@ -51,8 +51,8 @@ class Model:
     def complete(self, call: Call) -> Reply:
         reply = complete(self.agent, self.root, call)
         answered = infer_family(reply.model)
-        if answered and answered == self.barred_family and answered != infer_family(self.agent.model):
-            what = f"{reply.model} answered in its place, and is of the writer's family."
+        if answered in self.barred_families and answered != infer_family(self.agent.model):
+            what = f"{reply.model} answered in its place, and that family has another role."
             raise ServiceError(what, where=self.agent.model, hint="Turn off the endpoint's fallbacks.")
         return reply
 
@@ -70,6 +70,7 @@ def model_for(workspace: Workspace, role: Role, task_type: str, meter: Meter | N
     settings = workspace.settings
     if not (name := settings.agent_name(role, task_type)):
         return None
-    writer = settings.agents.get(settings.agent_name("writer", task_type))
-    barred = writer.family if writer and role != "writer" else ""
+    others: tuple[Role, ...] = ("reviewer", "auditor") if role == "writer" else ("writer",)
+    agents = (settings.agents.get(settings.agent_name(other, task_type)) for other in others)
+    barred = frozenset(agent.family for agent in agents if agent)
     return Model(name, settings.agents[name], role, workspace.root, meter, barred)

@@ -33,7 +33,8 @@ def _write(bench: Workbench) -> str:
     if not (writer := bench.writer):
         raise InputError("No writer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
     # Resuming must not be handed a refusal from the ledger again, so each one changes the call's key.
-    failures = sum(call.purpose.startswith("draft") and not call.reply.usable for call in bench.job.calls)
+    replies = [call.reply for call in bench.job.calls if call.purpose.startswith("draft")]
+    failures = sum(not (reply.usable and as_document(reply.text, "").strip()) for reply in replies)
     reply = writer.ask(
         f"draft, try {failures + 1}" if failures else "draft", writer.render("draft", **briefing(bench))
     )

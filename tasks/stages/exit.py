@@ -8,6 +8,7 @@ from gates.confidence import confidence
 from gates.requests import next_request_id, open_request, waiting
 from gates.tiers import decide
 from rule_pool.ledger.events.jobs import Contracted, Gated
+from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Contract, Request, Row, Stage
 from tasks.mending import open_comments
 from tasks.models.meter import budget_spent
@@ -42,8 +43,8 @@ def leave(bench: Workbench, stage: Stage, revision: str, comments: Sequence[Comm
         id=next_request_id(job),
         stage=stage,
         tier=decision.tier,
-        reasons=(*gate.reasons, *_for_the_approver(bench, stage)),
-        binding=bind(bench.workspace, job, job.texts[revision], bench.standings),
+        reasons=(*gate.reasons, *_unmet_wishes(job, comments), *_for_the_approver(bench, stage)),
+        binding=bind(bench.workspace, job, job.texts[revision], bench.standings, rows),
         held=decision.held,
         needs_reason=bool(decision.held or (stage == "publish" and job.gaps)),
     )
@@ -71,6 +72,14 @@ def _why_the_loop_ends(bench: Workbench, rows: Sequence[Row]) -> str:
     if not bench.writer:
         return "no writer is set"
     return budget_spent(bench.settings.budget, job)
+
+
+def _unmet_wishes(job: Job, comments: Sequence[Comment]) -> Iterator[str]:
+    """The last request for changes, if it was not carried out. The text may otherwise look ready."""
+    made = [*(comment for event in job.contracts for comment in event.comments), *comments]
+    for wish in [comment for comment in made if not comment.rule_id][-1:]:
+        if wish.decision != "accepted":
+            yield f"The change that was asked for, “{wish.evidence.note}”, was not made: {wish.reason.rstrip('.')}."
 
 
 def _for_the_approver(bench: Workbench, stage: Stage) -> Iterator[str]:

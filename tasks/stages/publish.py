@@ -2,7 +2,8 @@
 
 from gates.binding import destination_of
 from gates.requests import next_request_id, open_request, void_if_outdated
-from rule_pool.ledger.events.jobs import Published, Publishing
+from rule_pool.errors import ServiceError
+from rule_pool.ledger.events.jobs import Published, Publishing, PublishingAbandoned
 from rule_pool.records import Request
 from tasks.knowledge import close_filled_requests
 from tasks.publishers import Edition, Publisher, publisher_for
@@ -27,11 +28,17 @@ def deliver(bench: Workbench) -> None:
         publisher.check()
         if not _record_intent(bench):
             return
-        doubt = publisher.publish(edition)
+        try:
+            doubt = publisher.publish(edition)
+        except (OSError, ServiceError):
+            _abandon_if_absent(bench, publisher, edition)
+            raise
     elif _confirmed_by_a_person(bench):
         doubt = ""
     elif job.publishing.destination != destination_of(bench.workspace, job):
         doubt = "Publishing was interrupted, and the destination has been changed since."
+    elif _abandon_if_absent(bench, publisher, edition):
+        return
     else:
         doubt = publisher.recover(edition)
     if doubt:
@@ -54,7 +61,16 @@ def _record_intent(bench: Workbench) -> bool:
             revision=job.revision,
             destination=destination_of(bench.workspace, job),
         )
-        return ledger.append(intent, job=job.id, key=f"intent/{intent.request}")
+        return ledger.append(intent, job=job.id, key=f"intent/{job.id}/{job.turn}")
+
+
+def _abandon_if_absent(bench: Workbench, publisher: Publisher, edition: Edition) -> bool:
+    job = bench.job
+    assert job.approval
+    if absent := publisher.certainly_lacks(edition):
+        event = PublishingAbandoned(request=job.approval.request)
+        bench.ledger.append(event, job=job.id, key=f"abandoned/{job.id}/{bench.turn}")
+    return absent
 
 
 def _confirmed_by_a_person(bench: Workbench) -> bool:

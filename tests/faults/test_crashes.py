@@ -112,7 +112,8 @@ def test_a_full_disk_under_the_ledger(office, endpoint):
     assert [asked.kind for asked in endpoint.calls("writer")] == ["write", "judge"]
 
 
-def test_a_full_disk_under_the_destination(office, monkeypatch):
+@pytest.mark.parametrize("rules_change", [False, True])
+def test_a_full_disk_under_the_destination(office, monkeypatch, rules_change):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
@@ -121,7 +122,11 @@ def test_a_full_disk_under_the_destination(office, monkeypatch):
         patch.setattr(os, "fsync", full)
         job = office.answer(job)
     assert (job.state, list((office.root / "published").iterdir())) == ("failed", [])
-    assert (resume(office, job).state, len(job.answers)) == ("published", 1)
+    if not rules_change:
+        assert (resume(office, job).state, len(job.answers)) == ("published", 1)
+        return
+    job = resume(office.rules(forbid("A", "text", overridable=False)), job)
+    assert (job.state, list((office.root / "published").iterdir())) == ("waiting", [])
 
 
 @pytest.mark.server

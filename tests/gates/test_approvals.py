@@ -5,8 +5,9 @@ import pytest
 
 from gates.approvals import Ruling, answer
 from gates.requests import cancel, reopen
-from rule_pool.errors import InputError, RefusedError
+from rule_pool.errors import InputError, RefusedError, VoidedError
 from rule_pool.ledger.events.jobs import Answered, AnswerRefused, Lapsed, Published
+from tasks.steps import Order, submit
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row, rule, stages
 
@@ -168,3 +169,50 @@ def test_a_backlog_relieves_l2_holds_but_never_l3(office, relief):
     assert any("too many requests" in reason for reason in job.request.reasons) == relief
     assert job.request.held == ("A",)
     assert office.run(draft="It is guaranteed.").stage == "draft"
+
+
+def test_waiving_one_missing_section_waives_no_other(office):
+    office.rules(rule("A", risk="L3", check=[{"require_sections": ["Fees", "Risks"]}]))
+    job = office.answer(office.run(draft="# Risks\n\nSome."), reason="It is free.")
+    assert (job.stage, row(job, "A").status) == ("publish", "waived")
+    job = office.answer(job, "revise", "Shorter.", text="Some.")
+    assert job.request.held == ("A",)
+    assert ["Risks" in evidence.note for evidence in row(job, "A").evidence] == [True]
+
+
+def test_a_change_that_was_asked_for_and_not_made_is_said(office, job):
+    job = office.settings(models=False).answer(job, "revise", "The price is 50.")
+    assert (
+        "The change that was asked for, “The price is 50.”, was not made: no writer is set."
+        in job.request.reasons
+    )
+
+
+def test_a_file_that_has_appeared_since_is_not_replaced_unasked(office, job):
+    office.answer(office.run(draft="Another text.", name="note"))
+    with pytest.raises(VoidedError, match="The destination changed"):
+        office.answer(job)
+    assert "It will replace published/note.md." in office.work(job).request.reasons
+
+
+@pytest.mark.parametrize(
+    ("toml", "models"), [("", False), ("[budget]\ncalls = 1\n[pipeline]\nbatch_size = 1", True)]
+)
+def test_mending_the_cause_of_an_unknown_earns_a_new_review(office, toml, models):
+    job = (
+        office.settings(toml, models=models)
+        .rules(rule("J", risk="L3"), rule("K", risk="L3"))
+        .run(draft="A text.")
+    )
+    assert job.request.stage == "review"
+    job = office.settings().work(reopen(office.workspace, job.id, now()))
+    assert (job.request.stage, job.request.held) == ("publish", ())
+
+
+def test_a_cancelled_job_stops_paying(office, endpoint):
+    office.settings("[pipeline]\nbatch_size = 1\nconcurrency = 1").rules(*(rule(name) for name in "ABCD"))
+    job = submit(office.workspace, Order(draft="A text."))
+    endpoint.scripts["reviewer"] = lambda asked: (
+        cancel(office.workspace, job.id, "cli:e", now()) and scripted()(asked)
+    )
+    assert (office.work(job).state, len(endpoint.asked)) == ("cancelled", 1)

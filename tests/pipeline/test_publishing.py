@@ -86,3 +86,11 @@ def test_another_attempt_needs_another_approval(office):
 def test_a_command_that_hangs_is_stopped_and_put_to_a_person(office):
     job = office.answer(waiting(office, ["sleep", "60"], more="timeout = 0.1"))
     assert "did not end in 0.1 s" in job.request.reasons[0]
+
+
+def test_a_token_among_the_arguments_is_not_repeated(office):
+    job = office.answer(waiting(office, ["sh", "-c", 'echo "bad $0"; exit 1', "--token=abcdef123456"]))
+    assert "bad --token=[secret]" in job.request.reasons[0]
+    with pytest.raises(InputError) as raised:
+        office.settings('[publish]\ncommand = "deploy --token abcdef123456"').workspace.validated()
+    assert "abcdef" not in str(raised.value)

@@ -239,3 +239,16 @@ def test_tokens_and_cost_are_recorded_and_an_unknown_cost_is_not_zero(office):
     costs = {event.role: event.reply.cost for event in office.events(ModelCalled)}
     assert costs == {"writer": None, "reviewer": pytest.approx(0.0003)}
     assert (job.cost, job.tokens) == (None, 330)
+
+
+def test_stages_cannot_keep_a_red_line_out_of_the_last_check(office, endpoint):
+    endpoint.scripts["reviewer"] = scripted(breaches={"J": "guaranteed"})
+    job = office.rules(rule("J", overridable=False, stages=["draft"]), rule("K", stages=["draft"])).run(
+        draft="It is guaranteed."
+    )
+    assert [(r.rule_id, r.status) for r in job.contract.rules] == [("J", "violated")]
+
+
+def test_the_writers_endpoint_may_not_fall_back_to_the_reviewers_family(office, endpoint):
+    endpoint.scripts["writer"] = lambda asked: Raw("A text.", model="llama-3.1-70b")
+    assert "answered in its place" in office.rules(rule("J")).run("Write.").error

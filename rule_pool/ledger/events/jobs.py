@@ -76,7 +76,7 @@ class Cover(Record):
     rule_id: str
     version: str
     quote: str
-    """For `vouched`, which settles an unknown row, the digest of the revision."""
+    """For something that a detector misses, its note. For `vouched`, on an unknown row, the revision."""
 
 
 class Answered(Event, name="answered"):
@@ -124,6 +124,12 @@ class Publishing(Event, name="publishing"):
     revision: str
     destination: str
     """The digest of the settings that it was published under."""
+
+
+class PublishingAbandoned(Event, name="publishing_abandoned"):
+    """Reading back proved that the text never arrived, so the approval is checked anew before another try."""
+
+    request: str
 
 
 class Published(Event, name="published"):
