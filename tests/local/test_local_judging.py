@@ -82,6 +82,9 @@ def test_all_rules_share_a_call_and_a_breach_is_quoted_where_it_stands(model):
         ("It is out.", "Tell the reader to be quick.", "violated"),
         ("快来抢购。", "Tell the reader to be quick.", "unknown"),
         ("It is out.", "Good writing is calm.", "unknown"),
+        ("It is out.", "Do not rush the reader. Keep it under 100 words.", "unknown"),
+        ("Hurry.", "Do not rush the reader. Keep it under 100 words.", "violated"),
+        ("It is out.", "Do not rush the reader. People resent it.", "applied"),
     ],
 )
 def test_what_was_not_read_is_neither_cleared_nor_accused(model, text, asked, expected):

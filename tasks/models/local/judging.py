@@ -9,7 +9,7 @@ from rule_pool.rules.rule import Rule
 from tasks.models.local.brief import overlap, points_of
 from tasks.models.local.protocol import Scores, is_chinese
 from tasks.models.local.scoring import SURE, Pair, entailment, is_apt, is_entailment_model
-from tasks.models.local.statements import Statement, statements_of
+from tasks.models.local.statements import Statement, statements_of, unstated
 from tasks.models.model import Model
 
 __all__ = ["Scores", "entailment", "is_entailment_model", "judge_locally"]
@@ -51,6 +51,7 @@ class _RuleCase:
 
     def __init__(self, rule: Rule, document: Document, sentences: Sequence[Passage]) -> None:
         self.document, self.sentences, self.statements = document, sentences, statements_of(rule)
+        self.unstated = unstated(rule)
         languages = {is_chinese(sentence.text) for sentence in sentences}
         bad = () if rule.check else rule.examples.bad  # or they may be meant for its detectors
         labelled: list[tuple[Status, Sequence[str]]] = [("applied", rule.examples.good), ("violated", bad)]
@@ -76,6 +77,8 @@ class _RuleCase:
             return _Verdict(
                 "unknown", f"This model judged {right} of the rule's {len(self.examples)} examples right."
             )
+        if verdict.status == "applied" and self.unstated:
+            return _Verdict("unknown", f"A local model cannot judge “{self.unstated}” Add a breach.")
         return verdict
 
     def _judge(

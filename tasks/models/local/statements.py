@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from rule_pool.documents import parse
+from rule_pool.rules.importing.wording import is_directive
 from rule_pool.rules.rule import Rule
 
 _NOT = r"(?:(?:must|should|shall|may|can) ?(?:not|never)|mustn't|shouldn't|can't)"
@@ -48,14 +50,20 @@ def statements_of(rule: Rule) -> list[Statement]:
     """Nothing, for a rule that no statement captures."""
     if rule.breach:
         return [Statement(rule.breach, forbidden=True)]
-    plain = re.sub(r"(?m)^\s*(?:#+ .*|[-*+>] |\d+\. )|[*`]", "", rule.text).replace("’", "'")
-    sentences = [
-        " ".join(part.split()) for part in re.split(r"(?<=[.!?])\s+(?=[A-Z])|(?<=[。！])|\n\n", plain)
-    ]
-    found = [(sentence, statement) for sentence in sentences if (statement := _restate(sentence))]
+    found = [(sentence, statement) for sentence in _sentences(rule) if (statement := _restate(sentence))]
     if any(_ABOUT_FORM.search(s) or (_CONDITIONAL.match(s) and not made.forbidden) for s, made in found):
         return []
     return [statement for _, statement in found]
+
+
+def unstated(rule: Rule) -> str:
+    """The first of a rule's demands that no statement captures, if there is one."""
+    demands = () if rule.breach else filter(is_directive, _sentences(rule))
+    return next((demand for demand in demands if not _restate(demand)), "")
+
+
+def _sentences(rule: Rule) -> list[str]:
+    return [one.text.replace("’", "'") for one in parse(rule.text).sentences() if one.kind != "heading"]
 
 
 def _restate(sentence: str) -> Statement | None:
