@@ -9,6 +9,7 @@ from typing import Literal
 
 from gates.requests import find_request, waiting
 from rule_pool.ledger.events.jobs import Answer, Answered, Requested
+from rule_pool.ledger.store import Ledger
 from rule_pool.records import Record, Request
 from rule_pool.settings import Settings
 from rule_pool.settings.approval import Fatigue
@@ -65,17 +66,21 @@ class Report(Record):
 
 def fatigue(workspace: Workspace, now: datetime) -> Report:
     ledger, settings = workspace.ledger, workspace.settings
-    since = now - timedelta(days=settings.fatigue.window_days)
+    given = responses_between(ledger, now - timedelta(days=settings.fatigue.window_days), now)
+    return assess([response for _, response in given], waiting(ledger, settings.approval, now), settings)
+
+
+def responses_between(
+    ledger: Ledger, since: datetime, until: datetime
+) -> Iterator[tuple[datetime, Response]]:
     recent = {asked.event.request.id: asked for asked in ledger.read(Requested, since=since)}
-    responses = []
     for answered in ledger.read(Answered, since=since):
         event = answered.event
         asked = recent.get(event.request) or find_request(ledger, event.request)
         # Saying whether a text went out is no judgement of it.
-        if answered.ts <= now and asked.event.request.kind == "gate":
+        if answered.ts <= until and asked.event.request.kind == "gate":
             seconds = (answered.ts - asked.ts).total_seconds()
-            responses.append(Response(asked.event.request, event.answer, event.by, seconds))
-    return assess(responses, waiting(ledger, settings.approval, now), settings)
+            yield answered.ts, Response(asked.event.request, event.answer, event.by, seconds)
 
 
 def assess(responses: Sequence[Response], waiting: int, settings: Settings) -> Report:

@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from gates.binding import domains_of
+from rule_pool.clipping import clipped
 from rule_pool.documents import fold, parse
 from rule_pool.errors import InputError, RuleproofError, ServiceError
 from rule_pool.files import digest
@@ -24,7 +25,6 @@ from rule_pool.validation import fold_name
 from rule_pool.workspace import Workspace
 from tasks.candidates import address, read_passage
 from tasks.evolution.proposals import Idea, new_rule, open_proposal, standing_topics
-from tasks.evolution.wording import excerpt
 from tasks.knowledge import frugal_writer, passages_read
 from tasks.models.concurrency import batched, side_by_side
 from tasks.models.model import BudgetSpentError, Model
@@ -174,4 +174,4 @@ def _same(one: str, other: str) -> bool:
 
 
 def _outcome(passage: Excerpt, fate: Fate, detail: str, quote: str = "") -> Outcome:
-    return Outcome(source=address(passage), fate=fate, detail=detail, quote=excerpt(quote or passage.text))
+    return Outcome(source=address(passage), fate=fate, detail=detail, quote=clipped(quote or passage.text))

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from gates.binding import domains_of
+from rule_pool.clipping import clipped
 from rule_pool.files import digest
 from rule_pool.ledger.events.evidence import Move, Researched
 from rule_pool.ledger.events.jobs import KnowledgeRequested, KnowledgeSettled
 from rule_pool.library.found import Excerpt
 from rule_pool.library.source import Scope, slug
-from tasks.evolution.wording import excerpt
 from tasks.models.meter import JobMeter
 from tasks.models.model import BudgetSpentError, Model
 from tasks.workbench import Workbench
@@ -31,7 +31,7 @@ def request_knowledge(bench: Workbench) -> None:
     for domain, asked in _missing(bench).items():
         if domain in job.asked_for:
             continue
-        questions = tuple(asked) or (f"What must “{excerpt(_subject(bench))}” get right about {domain}?",)
+        questions = tuple(asked) or (f"What must “{clipped(_subject(bench))}” get right about {domain}?",)
         if lack := _unanswered(bench, domain, questions):
             wanted = (
                 f"At least one rule with `domain: {domain}` in rules.yaml, "
@@ -99,7 +99,7 @@ def _plan(bench: Workbench, named: Sequence[str] = (), known: Iterable[str] = ()
     domain = slug(named[0]) if len(named) == 1 else ""
     for label, said in _LINE.findall(whole_lines):
         if label.lower() == "question":
-            plan.setdefault(domain, []).append(excerpt(said))
+            plan.setdefault(domain, []).append(clipped(said))
         elif len(named) != 1:
             domain = slug(said)
     return {

@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 Block = dict[str, Any]
+Payload = dict[str, Any]
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _MARK = re.compile(r"[*~`]|(?<![^\W_])_|_(?![^\W_])")

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from threading import Event, Thread
-from typing import Any
 
 from slack_sdk.socket_mode import SocketModeClient
 from slack_sdk.socket_mode.request import SocketModeRequest
 
 from gates.slack.api import SDK_LOG, SlackError, log, socket_address
+from gates.slack.blocks import Payload
 from rule_pool.settings.approval import Slack
 
-Payload = dict[str, Any]
 Handler = Callable[[Payload, Callable[[Payload], None]], None]
 """Takes an interaction, and the function that acknowledges it."""
 

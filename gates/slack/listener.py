@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from threading import Event, Lock, Thread, Timer
-from typing import Any, get_args
+from typing import get_args
 
 from gates.approvals import Ruling, answer, may_answer, red_lines
 from gates.requests import find_request
 from gates.slack.api import SlackError, calling, log
-from gates.slack.blocks import inert
+from gates.slack.blocks import Payload, inert
 from gates.slack.briefing import dismissible_rows
 from gates.slack.dialogs import REASON, dialog, origin, ruling_in
 from rule_pool.errors import RuleproofError
@@ -18,8 +18,6 @@ from rule_pool.ledger.job import Job, load_job
 from rule_pool.records import Request
 from rule_pool.settings.approval import Slack
 from rule_pool.workspace import Workspace
-
-Payload = dict[str, Any]
 
 _ACK_WITHIN = 0.6
 

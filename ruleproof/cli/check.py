@@ -1,6 +1,5 @@
 """`ruleproof check`."""
 
-import gc
 import os
 import sys
 from collections.abc import Iterator
@@ -64,11 +63,10 @@ def check(
     output = Output.json if as_json else output
     if fix and STDIN in paths:
         raise InputError("--fix cannot rewrite standard input.", hint="Name a file.")
-    files = list(dict.fromkeys(file for path in paths for file in _files(path, workspace)))
+    files = list(dict.fromkeys(file for path in paths for file in _files(path, workspace, fix)))
     if only_estimate:
         _print_estimate(workspace, [_read(file, encoding) for file in files], task_type, output)
         return
-    gc.set_threshold(200_000)  # parsing makes many small objects and no cycles
     results = [_check(workspace, file, task_type, encoding, review=review, fix=fix) for file in files]
     if output == Output.json:
         print_json({"files": [result.as_json() for result in results]})
@@ -85,24 +83,29 @@ def check(
     raise typer.Exit(_exit_code(results, {id for id, rule in rules.items() if rule.check}, fail_on))
 
 
-def _files(path: Path, workspace: Workspace) -> list[Path]:
+def _files(path: Path, workspace: Workspace, fix: bool) -> list[Path]:
     if path == STDIN or not path.is_dir():
         return [path]
     # A rulebook quotes what it forbids, so it is checked only when it is named.
     sources = {split_source(rule.source)[0] for rule in workspace.rules}
     rulebooks = {(workspace.root / source).resolve() for source in sources}
-    if found := [file for file in _walk(path) if file.resolve() not in rulebooks]:
+    # So are other people's sources and, under --fix, the texts whose exact words were approved.
+    apart = {
+        (workspace.root / name).resolve() for name in ("library", *[workspace.settings.publish.folder] * fix)
+    }
+    if found := [file for file in _walk(path, apart) if file.resolve() not in rulebooks]:
         return found
-    hint = f"It looks for {', '.join(FORMATS)}, and leaves out rulebooks and hidden files."
+    hint = f"It looks for {', '.join(FORMATS)}, and leaves out rulebooks, library/ and hidden files."
     raise InputError("This folder holds no documents.", where=path, hint=hint)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def _walk(folder: Path, apart: set[Path]) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         raise InputError(f"{error.strerror}.", where=error.filename, hint="Check its permissions.")
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
+        shown = (name for name in folders if not name.startswith(".") and name != "node_modules")
+        folders[:] = sorted(name for name in shown if Path(parent, name).resolve() not in apart)
         for name in sorted(names):
             if Path(name).suffix.lower() in FORMATS and not name.startswith((".", "~$")):
                 yield Path(parent, name)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from rule_pool.errors import InputError, RefusedError
+from rule_pool.errors import InputError
 from rule_pool.rules.standing import stand, with_feedback
 from rule_pool.validation import fold_name
 from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
@@ -27,9 +27,10 @@ def feedback(
     as_json: AsJson = False,
 ) -> None:
     """Record that an individual rule proved right or wrong in one case."""
-    from gates.approvals import local_identity, may_answer
+    from gates.approvals import local_identity
     from rule_pool.ledger.events.rules import FeedbackGiven
     from rule_pool.rules.standing import feedback_by_rule
+    from tasks.evolution.proposals import require_approver
 
     workspace, now, by = workspace_of(context), datetime.now(UTC), local_identity()
     rule, limits = rule_named(workspace, rule_id), workspace.settings.experience
@@ -43,10 +44,7 @@ def feedback(
             f"The record of {rule.id} is dated {rule.record.as_of}, so feedback given today would not count."
         )
         raise InputError(what, where=rule.where, hint="Correct its `as_of`.")
-    if not may_answer(workspace.settings.approval, by):  # feedback can decide a conflict
-        raise RefusedError(
-            f"{by} is not an approver.", hint="They are listed under [approval] in ruleproof.toml."
-        )
+    require_approver(workspace, by)  # feedback can decide a conflict
     record = with_feedback(rule.record, feedback_by_rule(workspace).get(rule.id, ()))
     event = FeedbackGiven(rule_id=rule.id, hit=fold_name(result) == "hit", by=by, note=note.strip())
     workspace.ledger.append(event, now=now)
@@ -81,16 +79,14 @@ def extract(
     from tasks.evolution.models import PoolMeter
     from tasks.evolution.proposals import close_outdated
     from tasks.extraction import Extractor
-    from tasks.models.gateway import check_agent
     from tasks.models.model import model_for
+    from tasks.models.writer import required
 
     workspace, now, task_type = workspace_of(context).validated(), datetime.now(UTC), fold_name(task_type)
     check_task_type(workspace, task_type)
     if not workspace.has_library:
         raise InputError("The library is empty.", where=workspace.root / "library", hint="Put sources there.")
-    if not (writer := model_for(workspace, "writer", task_type, PoolMeter(workspace.ledger))):
-        raise InputError("No writer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
-    check_agent(writer.agent, workspace.root, writes=True)
+    writer = required(model_for(workspace, "writer", task_type, PoolMeter(workspace.ledger)))
     close_outdated(workspace, now)  # or a proposal that can no longer be accepted would block its successor
     library, scope = open_library(workspace), Scope((as_of or now).date(), audience)
     extractor = Extractor(workspace, writer, workspace.settings.mask(task_type), now)

@@ -7,6 +7,7 @@ from typing import Self
 
 import typer
 
+from rule_pool.clipping import clipped
 from rule_pool.documents import Document, parse
 from rule_pool.records import Evidence, Row
 from rule_pool.rules.rule import Rule
@@ -35,8 +36,11 @@ class Checked:
         return cls(str(path), rows, excerpts, fixed, empty=not document.blocks)
 
     def as_json(self) -> dict[str, object]:
-        shown = {"path": self.path, "rules": [row.model_dump(mode="json") for row in self.rows]}
-        return {**shown, "error": self.error} if self.error else {**shown}
+        shown: dict[str, object] = {
+            "path": self.path,
+            "rules": [row.model_dump(mode="json") for row in self.rows],
+        }
+        return shown | {"error": self.error} if self.error else shown
 
 
 def print_findings(results: Sequence[Checked], rules: Mapping[str, Rule]) -> None:
@@ -44,7 +48,7 @@ def print_findings(results: Sequence[Checked], rules: Mapping[str, Rule]) -> Non
     violated = {row.rule_id: row for result in results for row in result.rows if row.status == "violated"}
     for row in violated.values():
         words = " ".join(block.text for block in parse(rules[row.rule_id].text).blocks[:1])
-        said = "" if words.rstrip(".。") in row.name else f": {_clipped(words, 240)}"
+        said = "" if words.rstrip(".。") in row.name else f": {clipped(words, 240)}"
         name = "" if said and words.startswith(row.name.rstrip("…")) else f" {row.name}"
         lines.append(typer.style(row.rule_id, bold=True) + plain(name + said))
         lines += (plain(f"    Warning: {warning}.") for warning in row.warnings)
@@ -112,15 +116,10 @@ def _excerpt(document: Document, evidence: Evidence) -> tuple[str, str, str]:
     after = document.source[end : end + _CONTEXT + 1].replace("\r", "\n").partition("\n")[0]
     return (
         "…" * (evidence.column - 1 > _CONTEXT) + before,
-        _clipped(evidence.quote, 120),
+        clipped(evidence.quote, 120),
         after[:_CONTEXT].rstrip() + "…" * (len(after) > _CONTEXT),
     )
 
 
 def _one_line(text: str) -> str:
     return plain(" ".join(text.split()))
-
-
-def _clipped(text: str, most: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -24,7 +24,9 @@ def health(
     as_of: Annotated[
         str, typer.Option(metavar="DATE", help="As it stood at the end of this day, in UTC.")
     ] = "",
-    html: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write a page with charts.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", dir_okay=False, help="Also write a page with charts.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Score every rule from the ledger, and flag the ones that need attention."""

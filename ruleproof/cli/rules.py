@@ -15,7 +15,7 @@ from rule_pool.documents import parse
 from rule_pool.errors import InputError
 from rule_pool.records import Observation
 from rule_pool.rules.rule import Rule
-from rule_pool.rules.standing import Standing, stand, standings
+from rule_pool.rules.standing import Standing, check_task_type, stand, standings
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
 from ruleproof.cli.findings import count
@@ -38,6 +38,7 @@ def rule_named(workspace: Workspace, rule_id: str) -> Rule:
 def list_rules(context: typer.Context, task_type: TaskType = "", as_json: AsJson = False) -> None:
     """List the active rules, or those of one task type."""
     workspace = workspace_of(context)
+    check_task_type(workspace, task_type)
     pool = standings(workspace, task_type, datetime.now(UTC).date()).values()
     if as_json:
         print_json({"rules": [_described(standing) for standing in pool]})
@@ -63,6 +64,7 @@ def show(context: typer.Context, rule_id: str, task_type: TaskType = "", as_json
 
     workspace, today = workspace_of(context), datetime.now(UTC).date()
     rule = rule_named(workspace, rule_id)
+    check_task_type(workspace, task_type)
     standing = standings(workspace, task_type, today).get(rule.id)
     standing = standing or stand(rule, rule.record, {}, workspace.settings.experience, today)
     rule = rule.model_copy(update={"record": standing.record})

@@ -3,13 +3,14 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gates.fatigue import Report
+from rule_pool.clipping import clipped
 from rule_pool.health.assessment import Assessment
 from rule_pool.health.flags import RuleHealth
 from rule_pool.health.precedents import breaches, disputed_passages
 from rule_pool.workspace import Workspace
 from ruleproof.report.charts import charts
 from tasks.evolution.proposals import proposals
-from tasks.evolution.wording import describe_fatigue, excerpt
+from tasks.evolution.wording import describe_fatigue
 
 _PASSAGES = 4
 
@@ -34,9 +35,9 @@ def _passages(workspace: Workspace, found: Assessment, own: RuleHealth) -> list[
     """The words behind a rule's flags, each with a caption."""
     if "vague" in own.flags:
         disputed = disputed_passages(workspace.ledger, own.disputes, _PASSAGES)
-        return [(excerpt(one.text), f"Job {one.job}. {one.summary}") for one in disputed]
+        return [(clipped(one.text), f"Job {one.job}. {one.summary}") for one in disputed]
     if own.flags.keys() & {"failing", "conflicting"}:
         return [
-            (excerpt(text), "") for text in breaches(workspace.ledger, found.history, own.rule.id, _PASSAGES)
+            (clipped(text), "") for text in breaches(workspace.ledger, found.history, own.rule.id, _PASSAGES)
         ]
     return []

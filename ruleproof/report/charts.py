@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import altair as alt
 import vl_convert
 
+from gates.fatigue import Response, responses_between
 from rule_pool.health.assessment import Assessment
 from rule_pool.health.scores import score
 from rule_pool.ledger.events.calls import ModelCalled
-from rule_pool.ledger.events.jobs import Answered, Requested
 from rule_pool.workspace import Workspace
 
 Rows = Sequence[dict[str, Any]]
@@ -102,17 +102,16 @@ def _cost(workspace: Workspace, ends: Sequence[datetime]) -> Chart:
 
 
 def _approvals(workspace: Workspace, ends: Sequence[datetime]) -> list[Chart]:
-    ledger = workspace.ledger
-    asked = {
-        one.event.request.id: one.ts for one in ledger.read(Requested) if one.event.request.kind == "gate"
-    }
-    weeks: defaultdict[str, list[tuple[bool, float]]] = defaultdict(list)
-    for one in ledger.read(Answered, since=ends[0] - _WEEK):
-        if (week := _week_of(one.ts, ends)) and one.event.request in asked:
-            minutes = (one.ts - asked[one.event.request]).total_seconds() / 60
-            weeks[week].append((one.event.answer == "approve", minutes))
+    weeks: defaultdict[str, list[Response]] = defaultdict(list)
+    for at, response in responses_between(workspace.ledger, ends[0] - _WEEK, ends[-1]):
+        if week := _week_of(at, ends):
+            weeks[week].append(response)
     rows = [
-        {"week": week, "rate": fmean(yes for yes, _ in own), "minutes": median(taken for _, taken in own)}
+        {
+            "week": week,
+            "rate": fmean(one.answer == "approve" for one in own),
+            "minutes": median(one.seconds for one in own) / 60,
+        }
         for week, own in weeks.items()
     ]
     rate = alt.Y("rate:Q", title="approved", axis=alt.Axis(format="%"), scale=alt.Scale(domain=[0, 1]))

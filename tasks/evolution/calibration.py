@@ -6,6 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from gates.admission import shortfall
+from rule_pool.clipping import clipped
 from rule_pool.documents import parse
 from rule_pool.errors import InputError
 from rule_pool.health.golden import CASES_FOLDER, Case, golden_cases, held_out
@@ -15,7 +16,7 @@ from rule_pool.workspace import Workspace
 from tasks.evolution.models import PoolMeter
 from tasks.evolution.proposals import Idea, open_proposal
 from tasks.evolution.replay import KEPT, VIOLATED
-from tasks.evolution.wording import describe_score, excerpt
+from tasks.evolution.wording import describe_score
 from tasks.judging import judge
 from tasks.models.concurrency import side_by_side
 from tasks.models.gateway import check_agent
@@ -121,7 +122,7 @@ def _reassignment(
         title = f"Replace the reviewer {name}: add an agent that passes, of another family than the writer"
         return Idea("role", f"{identity} > ", title, evidence)
     flips = tuple(
-        Flip(source=case.source, passage=excerpt(case.text), before=old, after=new, expected=_label(case))
+        Flip(source=case.source, passage=clipped(case.text), before=old, after=new, expected=_label(case))
         for case, old, new in zip(cases, verdicts[name], verdicts[other], strict=True)
         if old != new
     )

@@ -14,9 +14,9 @@ from rule_pool.workspace import Workspace
 from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, close_outdated, open_proposal, standing_topics, topic_of
 from tasks.evolution.replay import KEPT, VIOLATED, Trial, flip, golden_trials, past_trials, verdict
-from tasks.models.gateway import check_agent
 from tasks.models.model import Model
 from tasks.models.replies import UnusableReplyError, entries
+from tasks.models.writer import required
 
 _DETECTORS = TypeAdapter(tuple[Detector, ...])
 _PAST_VERDICTS = 200
@@ -27,8 +27,6 @@ def compile_rule(workspace: Workspace, rule: Rule, now: datetime) -> Proposed:
     """Open the proposal, or raise `RefusedError` saying where the detectors went wrong."""
     if not rule.judged or rule.status != "active":
         raise InputError(f"No model judges {rule.id}, so there is nothing to compile.")
-    if not (model := model_of(workspace, "writer", rule)):
-        raise InputError("No writer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
     close_outdated(workspace, now)
     if earlier := standing_topics(workspace.ledger).get(("compile", topic_of(rule))):
         if not earlier.closed:
@@ -43,7 +41,7 @@ def compile_rule(workspace: Workspace, rule: Rule, now: datetime) -> Proposed:
             f"{rule.id} has {labels.count(KEPT)} kept and {labels.count(VIOLATED)} violated.",
             hint="Add good and bad examples to it.",
         )
-    check_agent(model.agent, workspace.root, writes=True)
+    model = required(model_of(workspace, "writer", rule))
     checks, flips = _agreeing(workspace, model, rule, golden, past)
     written = _DETECTORS.dump_python(checks, mode="json", by_alias=True, exclude_defaults=True)
     evidence = (

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from gates.fatigue import Report
+from rule_pool.clipping import clipped
 from rule_pool.errors import InputError
 from rule_pool.files import digest
 from rule_pool.health.assessment import Assessment
@@ -19,7 +20,6 @@ from rule_pool.workspace import Workspace
 from tasks.evolution.changes import preview
 from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, new_rule, topic_of
-from tasks.evolution.wording import excerpt
 from tasks.models.replies import UnusableReplyError, entries
 
 Topics = Collection[tuple[Kind, str]]
@@ -67,8 +67,8 @@ def for_reasons(workspace: Workspace, found: Assessment, taken: Topics) -> Itera
         repeated = any(likeness(keywords(why), k) >= limits.similarity for _, why in group for k in known)
         if jobs >= limits.recurring_jobs and not repeated:
             evidence = [f"People sent {jobs} jobs back for a like reason."]
-            evidence += [f"Job {job}: “{excerpt(why)}”" for job, why in group[:_PASSAGES]]
-            idea = Idea("add", text, f"Add a rule: {excerpt(text)}", tuple(evidence))
+            evidence += [f"Job {job}: “{clipped(why)}”" for job, why in group[:_PASSAGES]]
+            idea = Idea("add", text, f"Add a rule: {clipped(text)}", tuple(evidence))
             yield _if_it_applies(workspace, idea, new_rule(text[:60].rstrip(".。 #"), text))
 
 
@@ -88,7 +88,7 @@ def for_fatigue(rules: Sequence[Rule], tiredness: Report) -> Iterator[Idea]:
 def _for_vague(workspace: Workspace, own: RuleHealth, taken: Topics) -> Iterator[Idea]:
     rule, (cause, _, agent) = own.rule, own.attribution or ("", "", "")
     passages = disputed_passages(workspace.ledger, own.disputes, _PASSAGES)
-    evidence = (own.flags["vague"], *(f"Job {p.job}: “{excerpt(p.text)}” {p.summary}" for p in passages))
+    evidence = (own.flags["vague"], *(f"Job {p.job}: “{clipped(p.text)}” {p.summary}" for p in passages))
     if cause == "capability":
         if not any(kind == "role" and topic.startswith(f"{agent} > ") for kind, topic in taken):
             yield Idea("role", f"{agent} > ", f"Give the role of {agent} to another agent", evidence)
@@ -111,7 +111,7 @@ def _for_failing(workspace: Workspace, found: Assessment, own: RuleHealth) -> It
     if fresh < workspace.settings.health.failing_outcomes:  # the last remedy has not been tried yet
         return
     bad = breaches(workspace.ledger, found.history, rule.id, _PASSAGES // 2)
-    evidence = (own.flags["failing"], *(f"“{excerpt(text)}”" for text in bad))
+    evidence = (own.flags["failing"], *(f"“{clipped(text)}”" for text in bad))
     change = _more_examples(rule, [], bad)
     if rule.risk == "L1" and (own.score.violated > own.score.corrected or not change):
         note = (

@@ -126,12 +126,15 @@ def close_outdated(workspace: Workspace, now: datetime) -> None:
             _close(ledger, ProposalClosed(id=one.event.id, outcome="outdated", reason=f"{why}."), now)
 
 
+def require_approver(workspace: Workspace, by: str) -> None:
+    if not may_answer(workspace.settings.approval, by):
+        hint = "They are listed under [approval] in ruleproof.toml."
+        raise RefusedError(f"{by} is not an approver.", hint=hint)
+
+
 def _answerable(workspace: Workspace, ledger: Ledger, proposal_id: str, by: str) -> Proposed:
     proposal = find_proposal(ledger, proposal_id)
-    if not may_answer(workspace.settings.approval, by):
-        raise RefusedError(
-            f"{by} is not an approver.", hint="They are listed under [approval] in ruleproof.toml."
-        )
+    require_approver(workspace, by)
     if proposal.closed:
         raise RefusedError(f"Proposal {proposal.event.id} is already {proposal.state}.")
     return proposal.event

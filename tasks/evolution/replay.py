@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from rule_pool.clipping import clipped
 from rule_pool.detectors import detect
 from rule_pool.documents import parse
 from rule_pool.health.golden import golden_cases, held_out
@@ -13,7 +14,6 @@ from rule_pool.records import Role
 from rule_pool.rules.rule import Rule
 from rule_pool.workspace import Workspace
 from tasks.evolution.models import model_of
-from tasks.evolution.wording import excerpt
 from tasks.judging import judge
 from tasks.models.concurrency import side_by_side
 
@@ -107,5 +107,5 @@ def verdict(
 
 
 def flip(trial: Trial, before: str, after: str, quote: str) -> Flip:
-    passage = excerpt(trial.text if trial.expected else quote or trial.quote or trial.text)
+    passage = clipped(trial.text if trial.expected else quote or trial.quote or trial.text)
     return Flip(source=trial.source, passage=passage, before=before, after=after, expected=trial.expected)

@@ -7,14 +7,6 @@ from rule_pool.ledger.events.evolution import AgentScore
 
 HEALTH_COLUMNS = ("Rule", "Applied", "Corrected", "Violated", "Health", "Disputed", "Flags", "Next")
 
-_SHOWN = 200
-"""Characters of a passage."""
-
-
-def excerpt(text: str) -> str:
-    line = " ".join(text.split())
-    return line if len(line) <= _SHOWN else f"{line[:_SHOWN]}…"
-
 
 def health_row(own: RuleHealth) -> tuple[object, ...]:
     return (

@@ -139,3 +139,14 @@ def test_check_imports_no_heavy_library_and_records_nothing(office):
         "mcp",
     }
     assert not (office.root / ".ruleproof").exists()
+
+
+def test_fixing_a_workspace_spares_its_sources_and_what_was_published(office, cli):
+    office.rules(TERMS)
+    files = [office.root / folder / "a.md" for folder in ("drafts", "library", "published")]
+    for file in files:
+        file.parent.mkdir()
+        file.write_text("We utilise it.")
+    cli("check", ".", "--fix")
+    assert [file.read_text() for file in files] == ["We use it.", "We utilise it.", "We utilise it."]
+    assert [cli("check", folder).exit_code for folder in (".", "library")] == [1, 1]

@@ -27,6 +27,9 @@ def test_list_and_show(office, cli):
     assert json.loads(cli("rules", "show", "A-3", "--json").stdout)["status"] == "retired"
     with pytest.raises(InputError, match="Did you mean A-1"):
         cli("rules", "show", "A1")
+    for command in (["list"], ["show", "A-1"]):
+        with pytest.raises(InputError, match="Did you mean 'paper'"):
+            cli("rules", *command, "--type", "papr")
 
 
 def test_each_rule_is_tried_on_its_own_examples(office, cli):

@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from rule_pool.clipping import clipped
 from rule_pool.documents import fold, parse
 from rule_pool.documents.folding import HAN
 from rule_pool.documents.offsets import Lines
@@ -214,10 +215,7 @@ class _Reader:
         return ""
 
     def _skip(self, offset: int, what: str, reason: str) -> None:
-        what = " ".join(what.split())
-        self.found.skipped.append(
-            Skipped(self._where(offset), f'"{what[:50]}{"…" * (len(what) > 50)}"', reason)
-        )
+        self.found.skipped.append(Skipped(self._where(offset), f'"{clipped(what, 50)}"', reason))
 
     def _where(self, offset: int) -> str:
         line = self.book.source.count("\n", 0, offset) + 1
