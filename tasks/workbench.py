@@ -95,7 +95,7 @@ class Workbench:
         self.detect(revision, stage)
         if self.reviewer:
             self._judge(self.reviewer, revision, [stage])
-        if self.workspace.has_library and (self.reviewer or self.auditor):
+        if self.workspace.has_library:
             from tasks.evidence.stages import check_support
 
             check_support(self, revision, full=stage == "publish")
