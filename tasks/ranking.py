@@ -25,7 +25,7 @@ def rank_rules(workspace: Workspace, rules: Sequence[Rule], brief: str, at: date
     links = latest(ledger, ActivationsImported, _IMPORTED_BATCHES, at)
     for kind in (Observed, Gated, Answered):
         links += latest(ledger, kind, limits.ranking_checks, at)
-    tallies = tally(read_history(sorted(links), at))
+    tallies = tally(read_history(sorted(links), at, (rule.id for rule in rules)))
     retrieval = {
         rule.id: score(tallies[rule.id], at.timestamp(), limits).retrieval(match, limits.retrieval)
         for rule, match in zip(rules, _task_match(workspace, rules, brief), strict=True)

@@ -13,6 +13,8 @@ from rule_pool.settings.approval import Slack
 Handler = Callable[[Payload, Callable[[Payload], None]], None]
 """Takes an interaction, and the function that acknowledges it."""
 
+_PROBE_EVERY = 1.0
+
 
 class _Session(SocketModeClient):
     """One connection. The SDK's own reconnection never backs off, and is deaf while it closes the old one."""
@@ -61,7 +63,7 @@ def stay_connected(settings: Slack, handle: Handler, stop: Event) -> None:
         failures = 0
         if previous:
             previous.retire()
-        while not stop.is_set() and not session.spent.wait(1):
+        while not stop.is_set() and not session.spent.wait(_PROBE_EVERY):
             session.probe()
     if session:
         session.retire()

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import regex
 
 REPEAT_LIMIT = 1_000_000
+SECONDS = 1
 
 
 @cache
@@ -49,7 +50,7 @@ class Matcher:
 
     def __init__(self, pattern: str, document: Document) -> None:
         self._pattern = _compile(pattern)
-        self._seconds = 1 + len(document.source) / (2 * MB)
+        self._seconds = SECONDS + len(document.source) / (2 * MB)
 
     def spans(self, text: str) -> Iterator[Span]:
         position = 0

@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 
 from rule_pool.errors import InputError
 from rule_pool.json_lines import read_lines
@@ -32,11 +32,17 @@ def _iso(value: object) -> object:
     return datetime.fromisoformat(value.strip()) if isinstance(value, str) else value
 
 
+def _in_utc(moment: datetime) -> datetime:
+    if not 1970 < moment.year < 9999:
+        raise ValueError(f"{moment.isoformat()} is not a time at which a task can have run")
+    return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
 class LogLine(Section):
     model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
 
     event_id: _Id
-    ts: Annotated[datetime, BeforeValidator(_iso)]
+    ts: Annotated[datetime, BeforeValidator(_iso), AfterValidator(_in_utc)]
     task_id: _Id
     task_type: Name | None = None
     stage: Name | None = None
@@ -48,7 +54,7 @@ class LogLine(Section):
     def activation(self) -> Activation:
         return Activation(
             event_id=self.event_id,
-            ts=self.ts.astimezone(UTC) if self.ts.tzinfo else self.ts.replace(tzinfo=UTC),
+            ts=self.ts,
             task_id=self.task_id,
             task_type=self.task_type or "",
             stage="draft" if self.stage == "write" else self.stage or "",

@@ -4,9 +4,10 @@ A million observations must take seconds, so payloads are read as plain JSON and
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import cache
 from typing import Any, NamedTuple
 
 from pydantic_core import from_json
@@ -95,15 +96,16 @@ class History:
     wordings: defaultdict[str, Wording] = field(default_factory=lambda: defaultdict(Wording))
 
 
-def read_history(links: Iterable[Link], until: datetime) -> History:
+def read_history(links: Iterable[Link], until: datetime, rule_ids: Iterable[str] = ()) -> History:
     """What had happened by a moment. An imported line counts from its own time, not from its import."""
-    history = History(until.timestamp())
+    history, ids = History(until.timestamp()), {rule_id.upper(): rule_id for rule_id in rule_ids}
+    spelt = cache(lambda typed: ids.get(typed.upper(), typed))  # a log may have an id in another letter case
     for link in links:
         if link.format > FORMAT:
             raise InputError(f"A newer Ruleproof wrote event {link.seq}.", hint="Upgrade Ruleproof.")
         at = datetime.fromisoformat(link.ts).timestamp()
         if link.type == ActivationsImported.type:
-            _imported(history, from_json(link.payload)["activations"])
+            _imported(history, from_json(link.payload)["activations"], spelt)
         elif at > history.until:
             continue
         elif link.job and link.type != RuleRecorded.type:
@@ -168,10 +170,10 @@ def _of_rule(history: History, kind: str, event: dict[str, Any], at: float) -> N
         wording.confirmed = event["text"]
 
 
-def _imported(history: History, activations: list[list[str]]) -> None:
+def _imported(history: History, activations: list[list[str]], spelt: Callable[[str], str]) -> None:
     tasks = history.tasks
     for _, ts, task_id, task_type, _, agent, observer, rule_id, status in activations:
         if (at := datetime.fromisoformat(ts).timestamp()) <= history.until:
             if not (task := tasks.get(task_id)):
                 task = tasks[task_id] = Task(task_id, task_type, [])
-            task.lines.append((at, rule_id, observer, status, agent))
+            task.lines.append((at, spelt(rule_id), observer, status, agent))

@@ -47,27 +47,32 @@ def show(context: typer.Context, proposal_id: str, as_json: AsJson = False) -> N
 
 
 @group.command()
-def accept(context: typer.Context, proposal_id: str, reason: Reason = "") -> None:
+def accept(context: typer.Context, proposal_id: str, reason: Reason = "", as_json: AsJson = False) -> None:
     """Make the proposed edit. It is refused if the file has changed since."""
     from gates.approvals import local_identity
     from tasks.evolution import proposals
 
     done = proposals.accept(workspace_of(context), proposal_id, local_identity(), datetime.now(UTC), reason)
-    if not done.edits:
+    if as_json:
+        show(context, proposal_id, as_json)
+    elif done.edits:
+        version = f" {done.after.id} is now at version {done.after.version}." if done.after else ""
+        say(f"Accepted. Edited {' and '.join(done.edits)}.{version}")
+    else:
         say("Accepted. This proposal is advice, so no file was edited.")
-        return
-    version = f" {done.after.id} is now at version {done.after.version}." if done.after else ""
-    say(f"Accepted. Edited {' and '.join(done.edits)}.{version}")
 
 
 @group.command()
-def decline(context: typer.Context, proposal_id: str, reason: Reason = "") -> None:
+def decline(context: typer.Context, proposal_id: str, reason: Reason = "", as_json: AsJson = False) -> None:
     """Close a proposal. It is not made again unless its rule changes."""
     from gates.approvals import local_identity
     from tasks.evolution import proposals
 
     proposals.decline(workspace_of(context), proposal_id, local_identity(), datetime.now(UTC), reason)
-    say("Declined.")
+    if as_json:
+        show(context, proposal_id, as_json)
+    else:
+        say("Declined.")
 
 
 @group.command()

@@ -122,7 +122,8 @@ def test_patterns_lengths_and_sections(check, text, found):
     assert quotes(check, text) == found
 
 
-def test_a_pattern_that_times_out_is_unknown():
+def test_a_pattern_that_times_out_is_unknown(monkeypatch):
+    monkeypatch.setattr("rule_pool.detectors.patterns.SECONDS", 0.02)
     seen = observe({"forbid_pattern": "(a|aa)+$"}, "a" * 200 + "!")
     assert (seen.status, "timed out" in seen.note) == ("unknown", True)
 

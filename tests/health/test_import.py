@@ -57,6 +57,7 @@ def test_tasks_give_outcomes_and_pairs_once(database, office, past, log, command
         ({"source": "rumour"}, "source"),
         ({"ts": "01/02/2026"}, "ts"),
         ({"ts": "202601"}, "ts"),
+        ({"ts": "0001-01-01T00:00:00+08:00"}, "ts"),
         ({"rule_id": " "}, "rule_id"),
         ({"event_id": "e0"}, "already belongs"),
         (None, "Invalid JSON"),
@@ -69,3 +70,10 @@ def test_a_bad_line_is_named_and_nothing_is_imported(office, log, change, messag
     with pytest.raises(InputError, match=f"activation_log.jsonl:{BATCH + 2}: .*{message}"):
         import_log(office.workspace.ledger, path)
     assert not list(office.workspace.ledger.links())
+
+
+def test_an_id_counts_in_any_letter_case(office, past, log):
+    path = log((1, "review", "violated"), (1, "review", "applied"))
+    path.write_bytes(path.read_bytes().replace(b'"A"', b'"a"', 1))
+    import_log(office.workspace.ledger, path)
+    assert past.outcomes("A") == (0, 1, 0)

@@ -69,7 +69,8 @@ def test_a_vague_rule_is_reworded_and_the_next_job_uses_it(office, endpoint, pas
 def test_nothing_open_or_declined_is_proposed_again(office, past, command):
     with_zombies(office, past, "A", "B")
     assert [one.title for one in night(office).opened] == ["Retire A", "Retire B"]
-    command("proposals", "decline", "p1", "--reason", "It is for the annual report.")
+    declined = command("proposals", "decline", "p1", "--reason", "It is for the annual report.", "--json")
+    assert json.loads(declined)["state"] == "declined"
     later = night(office)
     assert not later.opened and "No flag changed." in later.digest
     assert [one["id"] for one in json.loads(command("proposals", "list", "--json"))["proposals"]] == ["p2"]
@@ -81,7 +82,7 @@ def test_an_edit_by_hand_refuses_a_proposal_but_another_proposal_does_not(office
     with_zombies(office, past, "A", "B", "C")
     night(office)
     command("proposals", "accept", "p1")
-    command("proposals", "accept", "p2")
+    assert json.loads(command("proposals", "accept", "p2", "--json"))["state"] == "accepted"
     manifest = office.root / "rules.yaml"
     manifest.write_text(edited := f"# Ours.\n{manifest.read_text()}")
     with pytest.raises(RefusedError, match=r"rules\.yaml has changed"):

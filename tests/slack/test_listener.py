@@ -154,7 +154,9 @@ def test_other_interactions_are_acknowledged_and_ignored(slack, woken):
     assert slack.deliver({"type": "shortcut"}).payload == {} and not woken
 
 
-def test_it_connects_once_slack_is_up_and_again_after_a_disconnect(office, slack, ask, caplog):
+def test_it_connects_once_slack_is_up_and_again_after_a_disconnect(office, slack, ask, caplog, monkeypatch):
+    monkeypatch.setattr("gates.slack.api._LONGEST_PAUSE", 0.05)
+    monkeypatch.setattr("gates.slack.connection._PROBE_EVERY", 0.05)
     card, woken = ask(TEXT), []
     slack.go_down()
     with listening(office.workspace, woken.append):
