@@ -64,16 +64,31 @@ def in_the_foreground(office: Office, label: str, env: dict[str, str], repeats: 
     )
 
 
-def on_the_worker(stack: Stack, repeats: int) -> tuple[str, ...]:
+def on_the_worker(stack: Stack, repeats: int) -> list[tuple[str, ...]]:
     flow = stack.post("/flows/", name="empty")["id"]
     where = {"path": str(stack.office.root / "floor"), "entrypoint": "empty.py:empty"}
-    stack.post("/deployments/", name="empty", flow_id=flow, work_pool_name="ruleproof", **where)
-    return compare(
-        "Triggered, on the worker",
-        timed(lambda: stack.reaches(stack.trigger("empty/empty"), "Completed"), repeats),
+    for name, variables in (("stock", {"command": ""}), ("tuned", {})):
+        stack.post(
+            "/deployments/",
+            name=name,
+            flow_id=flow,
+            work_pool_name="ruleproof",
+            job_variables=variables,
+            **where,
+        )
+    ours = (
         timed(lambda: stack.reaches(stack.trigger(brief="Write."), "Suspended"), repeats),
         timed(lambda: stack.reaches(stack.trigger(draft="A text."), "Suspended"), repeats),
     )
+    return [
+        compare(
+            label, timed(lambda name=name: stack.reaches(stack.trigger(name), "Completed"), repeats), *ours
+        )
+        for label, name in (
+            ("On the worker", "empty/stock"),
+            ("The same, the empty flow launched our way", "empty/tuned"),
+        )
+    ]
 
 
 def clicks(stack: Stack, slack: FakeSlack, repeats: int) -> list[tuple[str, str]]:
@@ -121,7 +136,7 @@ def main() -> None:
             env |= {"PREFECT_API_URL": stack.url, "PREFECT_API_AUTH_STRING": stack.password}
             rows += (
                 in_the_foreground(office, "Foreground, under `up`", env, repeats),
-                on_the_worker(stack, repeats),
+                *on_the_worker(stack, repeats),
             )
             waits = clicks(stack, slack, max(repeats, 5))
         print_table(("A job to its gate", "Empty flow", "From a brief", "From a draft, no model"), rows)

@@ -144,6 +144,9 @@ def await_server(server: Child, address: Address) -> None:
 def start_worker(workspace: Workspace, limit: int, name: str = "worker") -> Child:
     arguments = "worker", "start", "--pool", POOL, "--type", "process", "--install-policy", "never"
     env = {"PREFECT_WORKER_QUERY_SECONDS": "1", "PREFECT_WORKER_PREFETCH_SECONDS": "0"}
+    env["PATH"] = os.pathsep.join(
+        [str(Path(sys.executable).parent), *os.get_exec_path()]
+    )  # for the pool's command
     return Child(workspace, name, *arguments, "--limit", str(limit), env=env)
 
 

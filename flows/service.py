@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -36,7 +36,7 @@ def up(workspace: Workspace, port: int, workers: int, limit: int, ready: Callabl
         with insisting(workspace.ledger, "prefect/start", seconds=300):
             server = stack.enter_context(start_server(workspace, address))
             await_server(server, address)
-        deploy(workspace)
+        deploy(workspace, own_server=True)
         started = [
             stack.enter_context(start_worker(workspace, limit, f"worker-{n + 1}")) for n in range(workers)
         ]
@@ -47,15 +47,15 @@ def listen(workspace: Workspace, address: Address, ready: Callable[[Address], No
     """Beside a Prefect server and workers that the user runs."""
     with serving(workspace):
         point_at(workspace, address)
-        deploy(workspace, only_if_missing=True)
+        deploy(workspace, own_server=False)
         _serve(workspace, address, [], ready)
 
 
-def deploy(workspace: Workspace, *, only_if_missing: bool = False) -> None:
-    """Apply prefect.yaml, unless it and the flows are unchanged: that would undo a schedule edited in the UI."""
+def deploy(workspace: Workspace, *, own_server: bool) -> None:
+    """Apply prefect.yaml where it is missing or, on our own server, changed. More often would undo edited schedules."""
     from prefect import get_client
     from prefect.client.schemas.actions import WorkPoolCreate
-    from prefect.exceptions import ObjectNotFound
+    from prefect.exceptions import ObjectAlreadyExists, ObjectNotFound
     from prefect.variables import Variable
 
     from flows.reconciler import DEPLOYMENT
@@ -65,15 +65,16 @@ def deploy(workspace: Workspace, *, only_if_missing: bool = False) -> None:
     with get_client(sync_client=True) as client:
         try:
             client.read_deployment_by_name(DEPLOYMENT)
-            if only_if_missing or Variable.get(_DEPLOYED) == version:
+            if not own_server or Variable.get(_DEPLOYED) == version:
                 return
         except ObjectNotFound:
             from prefect.workers.process import ProcessWorker
 
             template = ProcessWorker.get_default_base_job_template()
-            client.create_work_pool(
-                WorkPoolCreate(name=POOL, type="process", base_job_template=template), True
-            )
+            if own_server:
+                template["variables"]["properties"]["command"]["default"] = "python -P -m flows.engine"
+            with suppress(ObjectAlreadyExists):
+                client.create_work_pool(WorkPoolCreate(name=POOL, type="process", base_job_template=template))
     arguments = "--no-prompt", "deploy", "--all", "--prefect-file", str(_PACKAGE / "prefect.yaml")
     with Child(workspace, "deploy", *arguments) as child:
         if child.process.wait():
