@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from flows.presence import attendance, insisting, server_in_use
-from flows.processes import Address, Child, await_server, own_address, point_at, start_server
+from flows.processes import Child, await_server, own_address, point_at, start_server
 from rule_pool.errors import ServiceError
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.workspace import Workspace
@@ -21,14 +21,13 @@ class Foreground:
         self._workspace = workspace
         self._server: Child | None = None
         self._starting = stack.enter_context(ExitStack())
-        if found := server_in_use(workspace):
-            self._address: Address = found
-        else:
+        if not (found := server_in_use(workspace)):
             # Two servers that make the same database at once break it, so they start in turn.
             self._starting.enter_context(insisting(workspace.ledger, "prefect/start", seconds=300))
-            self._address = own_address(workspace)
-            self._server = stack.enter_context(start_server(workspace, self._address, brief=True))
+        self._address = found or own_address(workspace)
         point_at(workspace, self._address)
+        if not found:
+            self._server = stack.enter_context(start_server(workspace, self._address, brief=True))
         os.environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "CRITICAL"  # errors are reported once, by us
 
     def attending(self, job_id: str) -> AbstractContextManager[bool]:
