@@ -20,7 +20,6 @@ from rule_pool.secrets import redact
 from rule_pool.validation import fold_name
 from rule_pool.workspace import Workspace
 from ruleproof import api
-from ruleproof.cli.rules import _described as described
 from ruleproof.views import JobStatus
 from tasks.evidence.library import open_library
 
@@ -64,7 +63,7 @@ class Tools:
     def list_rules(self, task_type: TaskType = "") -> Rules:
         """The house rules in force, each with its text and risk. L3 is a red line."""
         pool = standings(self._current(task_type), task_type, _today())
-        return Rules(rules=[described(standing) for standing in pool.values()])
+        return Rules(rules=[standing.as_json() for standing in pool.values()])
 
     def check_text(
         self,

@@ -30,16 +30,12 @@ class _Rules(BaseModel):
     rules: list[_Rule]
 
 
-def address(passage: Excerpt) -> str:
-    return passage.doc_id if passage.sections == 1 else f"{passage.doc_id}#{passage.section}"
-
-
 def read_passage(model: Model, passage: Excerpt, domains: Collection[str]) -> Extracted:
     try:
         found = _pick(model, passage) if model.agent.is_local else _draw_up(model, passage, domains)
     except UnusableReplyError as error:
-        return Extracted(source=address(passage), fault=str(error))
-    return Extracted(source=address(passage), candidates=tuple(found))
+        return Extracted(source=passage.address, fault=str(error))
+    return Extracted(source=passage.address, candidates=tuple(found))
 
 
 def _draw_up(model: Model, passage: Excerpt, domains: Collection[str]) -> list[Candidate]:

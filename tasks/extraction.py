@@ -23,9 +23,10 @@ from rule_pool.rules.importing.wording import is_prohibition
 from rule_pool.rules.standing import silenced
 from rule_pool.validation import fold_name
 from rule_pool.workspace import Workspace
-from tasks.candidates import address, read_passage
+from tasks.candidates import read_passage
+from tasks.evidence.job import passages_read
 from tasks.evolution.proposals import Idea, new_rule, open_proposal, standing_topics
-from tasks.knowledge import frugal_writer, passages_read
+from tasks.knowledge import frugal_writer
 from tasks.models.concurrency import batched, side_by_side
 from tasks.models.model import BudgetSpentError, Model
 from tasks.workbench import Workbench
@@ -93,7 +94,7 @@ class Extractor:
             return _outcome(passage, "repeat", f"it repeats {earlier}", quote)
         name = " ".join(candidate.name.split())[:80] or text[:60].rstrip(".。")
         change = new_rule(name, text, **({"domain": domain} if domain else {}))
-        evidence = f"{address(passage)} ({passage.title}) says: “{quote}”", *filter(None, [passage.standing])
+        evidence = f"{passage.address} ({passage.title}) says: “{quote}”", *filter(None, [passage.standing])
         try:
             idea = Idea("add", topic, f"Add a rule: {name}", evidence, change)
             opened = open_proposal(self.workspace, idea, self.now)
@@ -101,7 +102,7 @@ class Extractor:
             return _outcome(passage, "unusable", error.what, quote)
         if not opened:
             return _outcome(passage, "repeat", "it was proposed a moment ago", quote)
-        return Outcome(source=address(passage), fate="proposed", detail=text, quote=quote, proposal=opened.id)
+        return Outcome(source=passage.address, fate="proposed", detail=text, quote=quote, proposal=opened.id)
 
     def _repeated(self, topic: str, text: str, quote: str) -> str:
         """The rule, even a retired one, or the proposal, even a declined one, that says the same."""
@@ -174,4 +175,4 @@ def _same(one: str, other: str) -> bool:
 
 
 def _outcome(passage: Excerpt, fate: Fate, detail: str, quote: str = "") -> Outcome:
-    return Outcome(source=address(passage), fate=fate, detail=detail, quote=clipped(quote or passage.text))
+    return Outcome(source=passage.address, fate=fate, detail=detail, quote=clipped(quote or passage.text))

@@ -7,10 +7,12 @@ from dataclasses import replace
 from gates.binding import domains_of
 from rule_pool.clipping import clipped
 from rule_pool.files import digest
-from rule_pool.ledger.events.evidence import Move, Researched
 from rule_pool.ledger.events.jobs import KnowledgeRequested, KnowledgeSettled
-from rule_pool.library.found import Excerpt
-from rule_pool.library.source import Scope, slug
+from rule_pool.library.source import slug
+from tasks.evidence.job import pursue, scope_of
+from tasks.evidence.library import open_library
+from tasks.evidence.research import Inquiry
+from tasks.evidence.stages import research
 from tasks.models.meter import JobMeter
 from tasks.models.model import BudgetSpentError, Model
 from tasks.workbench import Workbench
@@ -61,12 +63,6 @@ def frugal_writer(bench: Workbench) -> Model | None:
     return bench.writer and replace(bench.writer, meter=meter)
 
 
-def passages_read(bench: Workbench) -> list[Excerpt]:
-    """For the brief or for a domain's questions, each once."""
-    rounds = bench.ledger.read(Researched, job=bench.job.id)
-    return list(dict.fromkeys(move.excerpt for one in rounds for move in one.event.moves if move.excerpt))
-
-
 def _missing(bench: Workbench) -> dict[str, list[str]]:
     """The needed domains that have no rule, with the writer's questions on each."""
     order, pool = bench.job.order, domains_of(bench.workspace)
@@ -115,22 +111,10 @@ def _unanswered(bench: Workbench, domain: str, questions: Sequence[str]) -> str:
         return "There is no library to look in."
     if not (writer := frugal_writer(bench)):
         return "The library was not researched, because no writer is set."
-    from tasks.evidence.library import open_library
-    from tasks.evidence.research import Inquiry
-    from tasks.evidence.stages import research
-
-    job, prefix = bench.job, f"research/{bench.job.id}/{digest(domain)[:12]}/"
-    if not job.order.revision:
+    if not bench.job.order.revision:
         research(bench)  # first, since it goes on from whatever research the job has on record
-    rounds = bench.ledger.read(Researched, job=job.id)
-    done = [one.event.moves for one in rounds if one.key.startswith(prefix)]
-
-    def record(moves: tuple[Move, ...]) -> None:
-        bench.ledger.append(Researched(moves=moves), job=job.id, key=f"{prefix}{len(done)}", now=bench.now)
-        done.append(moves)
-
-    inquiry = Inquiry(open_library(bench.workspace), writer, " ".join(questions), _scope(bench), bench.mask)
-    answer = inquiry.pursue(bench.settings.library.steps, done, record)
+    inquiry = Inquiry(open_library(bench.workspace), writer, " ".join(questions), scope_of(bench), bench.mask)
+    answer = pursue(bench, inquiry, bench.settings.library.steps, f"{digest(domain)[:12]}/")
     if answer.stopped:
         return f"Research stopped without an answer: {answer.stopped}."
     return "" if answer.found else "Nothing in the library answers this."
@@ -140,14 +124,8 @@ def _shelved(bench: Workbench) -> set[str]:
     """The domains of the sources that the job may read."""
     if not bench.workspace.has_library:
         return set()
-    from tasks.evidence.library import open_library
-
-    sources = filter(_scope(bench).admits, open_library(bench.workspace).sources.values())
+    sources = filter(scope_of(bench).admits, open_library(bench.workspace).sources.values())
     return {source.about.domain for source in sources} - {""}
-
-
-def _scope(bench: Workbench) -> Scope:
-    return Scope(bench.job.order.as_of, bench.job.order.audience)
 
 
 def _subject(bench: Workbench) -> str:

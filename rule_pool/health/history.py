@@ -99,7 +99,12 @@ class History:
 def read_history(links: Iterable[Link], until: datetime, rule_ids: Iterable[str] = ()) -> History:
     """What had happened by a moment. An imported line counts from its own time, not from its import."""
     history, ids = History(until.timestamp()), {rule_id.upper(): rule_id for rule_id in rule_ids}
-    spelt = cache(lambda typed: ids.get(typed.upper(), typed))  # a log may have an id in another letter case
+
+    @cache
+    def spelt(typed: str) -> str:
+        """A log may have an id in another letter case."""
+        return ids.get(typed.upper(), typed)
+
     for link in links:
         if link.format > FORMAT:
             raise InputError(f"A newer Ruleproof wrote event {link.seq}.", hint="Upgrade Ruleproof.")

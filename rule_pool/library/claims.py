@@ -61,9 +61,8 @@ def claims_of(document: Document, known: Container[str]) -> list[Claim]:
         found: list[Claim] = []
         for sentence in unit:
             claim = _read(sentence, known)
-            if (
-                claim.marked and not count_words(claim.text) and (earlier := found or claims)
-            ):  # only a citation
+            only_cites = claim.marked and not count_words(claim.text)
+            if only_cites and (earlier := found or claims):
                 last = earlier[-1]
                 sources = tuple(dict.fromkeys(last.sources + claim.sources))
                 earlier[-1] = replace(claim, text=last.text, start=last.start, sources=sources)

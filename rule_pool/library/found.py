@@ -17,7 +17,7 @@ class Hit(Record):
     @property
     def address(self) -> str:
         """What to ask for in order to read it."""
-        return self.doc_id if self.sections == 1 else f"{self.doc_id}#{self.section}"
+        return _address(self)
 
 
 class Excerpt(Record):
@@ -31,3 +31,11 @@ class Excerpt(Record):
     sections: int = 1
     standing: str = ""
     """Its origin, authority and dates, in words for whoever weighs it."""
+
+    @property
+    def address(self) -> str:
+        return _address(self)
+
+
+def _address(found: Hit | Excerpt) -> str:
+    return found.doc_id if found.sections == 1 else f"{found.doc_id}#{found.section}"

@@ -22,7 +22,8 @@ from rule_pool.validation import explain
 FILE_LIMIT = 50 * MB
 
 _STRAY_FIELD = re.compile(
-    r"(?i)\s*(?:#.*\s+)?\\?(?:---|\+\+\+)\s*\n(?:.+\n)*?\s*(audience|valid.from|valid.until)\s*[:=：]"
+    r"(?i)\s*+(?:#.*\s+|<!--(?s:.*?)-->\s*)*+\\?(?:---|\+\+\+)\s*\n"
+    r"(?:.+\n)*?\s*(audience|valid.from|valid.until)\s*[:=：]"
 )
 
 

@@ -26,6 +26,17 @@ class Standing:
     def rank(self) -> tuple[int, bool]:
         return self.precedence, self.rule.line == "individual"
 
+    def as_json(self) -> dict[str, object]:
+        return {
+            "rule_id": self.rule.id,
+            "name": self.rule.name,
+            "text": self.rule.text,
+            "risk": self.rule.risk,
+            "precedence": self.precedence,
+            "masked": self.masked,
+            "warnings": self.warnings,
+        }
+
 
 def precedence(rule: Rule, record: TrackRecord, limits: Experience) -> int:
     if rule.line == "foundation":

@@ -11,7 +11,7 @@ from rule_pool.errors import InputError
 from rule_pool.rules.standing import stand, with_feedback
 from rule_pool.validation import fold_name
 from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
-from ruleproof.cli.library import AsOf, Audience
+from ruleproof.cli.library import AsOf, Audience, require_library, scope_given
 from ruleproof.cli.rules import group, rule_named
 
 if TYPE_CHECKING:
@@ -66,14 +66,13 @@ def feedback(
 def extract(
     context: typer.Context,
     query: Annotated[str, typer.Argument(help="Without one, the passages that have not been read yet.")] = "",
-    count: Annotated[int, typer.Option("-k", min=1, help="How many passages to read.")] = 20,
+    count: Annotated[int, typer.Option("-k", min=1, max=10_000, help="How many passages to read.")] = 20,
     task_type: TaskType = "",
     audience: Audience = "",
-    as_of: AsOf = None,
+    as_of: AsOf = "",
     as_json: AsJson = False,
 ) -> None:
     """Propose rules from the library's passages. Each new passage costs one call of the writer."""
-    from rule_pool.library.source import Scope
     from rule_pool.rules.standing import check_task_type
     from tasks.evidence.library import open_library
     from tasks.evolution.models import PoolMeter
@@ -84,11 +83,10 @@ def extract(
 
     workspace, now, task_type = workspace_of(context).validated(), datetime.now(UTC), fold_name(task_type)
     check_task_type(workspace, task_type)
-    if not workspace.has_library:
-        raise InputError("The library is empty.", where=workspace.root / "library", hint="Put sources there.")
+    require_library(workspace)
     writer = required(model_for(workspace, "writer", task_type, PoolMeter(workspace.ledger)))
     close_outdated(workspace, now)  # or a proposal that can no longer be accepted would block its successor
-    library, scope = open_library(workspace), Scope((as_of or now).date(), audience)
+    library, scope = open_library(workspace), scope_given(as_of, audience)
     extractor = Extractor(workspace, writer, workspace.settings.mask(task_type), now)
     found = library.passages(query, scope, count) if query.strip() else extractor.unread(library, scope)
     passages, left = found[:count], sum(not extractor.masked(one.domain) for one in found[count:])

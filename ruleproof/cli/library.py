@@ -23,11 +23,7 @@ group = typer.Typer(no_args_is_help=True, help="Index and search the source docu
 app.add_typer(group, name="library")
 
 Audience = Annotated[str, typer.Option(help="Also use the sources that are meant only for this audience.")]
-AsOf = Annotated[
-    datetime | None,
-    typer.Option(formats=["%Y-%m-%d"], help="Use the sources that hold on this day, not today."),
-]
-
+AsOf = Annotated[str, typer.Option(metavar="DATE", help="Use the sources that hold on this day, not today.")]
 _BY_KEYWORD = "Search is by keyword only: no embedder is set under [library] in ruleproof.toml."
 
 
@@ -61,14 +57,14 @@ def sync(
 def search(
     context: typer.Context,
     query: str,
-    count: Annotated[int, typer.Option("-k", min=1, help="How many hits to show.")] = 8,
+    count: Annotated[int, typer.Option("-k", min=1, max=10_000, help="How many hits to show.")] = 8,
     audience: Audience = "",
-    as_of: AsOf = None,
+    as_of: AsOf = "",
     task_type: TaskType = "",
     as_json: AsJson = False,
 ) -> None:
     """Find the sources that may bear on a query."""
-    workspace, scope = workspace_of(context), _scope(as_of, audience)
+    workspace, scope = workspace_of(context), scope_given(as_of, audience)
     library = _open(workspace, query, task_type)
     hits = library.search(query, scope, count, workspace.settings.mask(fold_name(task_type)))
     if as_json:
@@ -85,7 +81,7 @@ def ask(
     context: typer.Context,
     question: str,
     audience: Audience = "",
-    as_of: AsOf = None,
+    as_of: AsOf = "",
     task_type: TaskType = "",
     trace: Annotated[bool, typer.Option("--trace", help="Show each search, read and refusal.")] = False,
     as_json: AsJson = False,
@@ -93,16 +89,14 @@ def ask(
     """Answer a question from the library, with citations."""
     from tasks.evidence.research import investigate
     from tasks.evidence.trace import rows_of
-    from tasks.models.gateway import check_agent
     from tasks.models.model import model_for
+    from tasks.models.writer import required
 
     workspace, task_type = workspace_of(context), fold_name(task_type)
-    if not (writer := model_for(workspace, "writer", task_type)):
-        raise InputError("No writer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
-    check_agent(writer.agent, workspace.root, writes=True)
+    writer = required(model_for(workspace, "writer", task_type))
     _open(workspace, question, task_type)
     answer = investigate(
-        workspace, writer, question, _scope(as_of, audience), workspace.settings.mask(task_type)
+        workspace, writer, question, scope_given(as_of, audience), workspace.settings.mask(task_type)
     )
     moves = rows_of(answer.trace)
     if as_json:
@@ -141,6 +135,11 @@ def _lines(answer: "Answer") -> Iterator[str]:
         yield f"  {one.doc_id}: {one.title}" + f" ({one.standing})" * bool(one.standing)
 
 
+def require_library(workspace: Workspace) -> None:
+    if not workspace.has_library:
+        raise InputError("The library is empty.", where=workspace.root / "library", hint="Put sources there.")
+
+
 def _open(workspace: Workspace, query: str, task_type: str) -> "Library":
     from rule_pool.rules.standing import check_task_type
     from tasks.evidence.library import library_of
@@ -149,8 +148,7 @@ def _open(workspace: Workspace, query: str, task_type: str) -> "Library":
         check_task_type(workspace, task_type)
     if not query.strip():
         raise InputError("There is nothing to look for.", hint="Give some words.")
-    if not workspace.has_library:
-        raise InputError("The library is empty.", where=workspace.root / "library", hint="Put sources there.")
+    require_library(workspace)
     library = library_of(workspace)
     with _progress() as progress:
         problems = library.sync(progress).problems
@@ -161,10 +159,15 @@ def _open(workspace: Workspace, query: str, task_type: str) -> "Library":
     return library
 
 
-def _scope(as_of: datetime | None, audience: str) -> "Scope":
+def scope_given(as_of: str, audience: str) -> "Scope":
     from rule_pool.library.source import Scope
 
-    return Scope((as_of or datetime.now(UTC)).date(), audience)
+    today = datetime.now(UTC).date()
+    if not as_of:
+        return Scope(today, audience)
+    from tasks.intake import parse_date  # it loads the ledger, which a search has no other need of
+
+    return Scope(parse_date(as_of) or today, audience)
 
 
 @contextmanager

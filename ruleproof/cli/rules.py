@@ -41,7 +41,7 @@ def list_rules(context: typer.Context, task_type: TaskType = "", as_json: AsJson
     check_task_type(workspace, task_type)
     pool = standings(workspace, task_type, datetime.now(UTC).date()).values()
     if as_json:
-        print_json({"rules": [_described(standing) for standing in pool]})
+        print_json({"rules": [standing.as_json() for standing in pool]})
         return
     print_table(
         ("Rule", "Risk", "Checked by", "Precedence", "Name", "Notes"),
@@ -69,7 +69,7 @@ def show(context: typer.Context, rule_id: str, task_type: TaskType = "", as_json
     standing = standing or stand(rule, rule.record, {}, workspace.settings.experience, today)
     rule = rule.model_copy(update={"record": standing.record})
     if as_json:
-        print_json(rule.model_dump(mode="json", exclude={"id", "imported"}) | _described(standing))
+        print_json(rule.model_dump(mode="json", exclude={"id", "imported"}) | standing.as_json())
         return
     facts = rule.model_dump(mode="json", exclude={"id", "name", "text", "imported"}, exclude_defaults=True)
     derived = {"risk": rule.risk, "checked_by": _checked_by(rule), "precedence": standing.precedence}
@@ -165,19 +165,6 @@ def _result(workspace: Workspace, rule: Rule, label: str, text: str, review: boo
     if any(isinstance(check, Sources) for check in rule.check) or (rule.judged and not review):
         return "untried"
     return "unknown" if "unknown" in statuses else "passed" if label == "good" else "failed"
-
-
-def _described(standing: Standing) -> dict[str, object]:
-    rule = standing.rule
-    return {
-        "rule_id": rule.id,
-        "name": rule.name,
-        "text": rule.text,
-        "risk": rule.risk,
-        "precedence": standing.precedence,
-        "masked": standing.masked,
-        "warnings": standing.warnings,
-    }
 
 
 def _checked_by(rule: Rule) -> str:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from rule_pool.ledger.events.evidence import Researched
 from rule_pool.library.claims import Claim, claims_of, figures
-from rule_pool.library.found import Excerpt
 from rule_pool.library.independence import Independence
-from rule_pool.library.source import Scope, Source
+from rule_pool.library.source import Source
 from rule_pool.records import Evidence
 from rule_pool.rules.standing import silenced
+from tasks.evidence.job import passages_read, scope_of
 from tasks.evidence.library import library_of
 from tasks.workbench import Workbench
 
@@ -21,16 +20,13 @@ class Claims:
         self.bench, self.document = bench, bench.document(revision)
         self.library = library_of(bench.workspace)
         self.problems = self.library.sync().problems
-        self.scope = Scope(bench.job.order.as_of, bench.job.order.audience)
+        self.scope = scope_of(bench)
         # A source outside the audience is treated as absent, so that no note gives it away.
         self.sources = {
             id: source for id, source in self.library.sources.items() if self.scope.may_see(source)
         }
         self.all = claims_of(self.document, self.sources)
-        rounds = bench.ledger.read(Researched, job=bench.job.id)
-        self.read: list[Excerpt] = [
-            move.excerpt for one in rounds for move in one.event.moves if move.excerpt
-        ]
+        self.read = passages_read(bench)
 
     def evidence(self, claim: Claim, note: str = "") -> Evidence:
         return self.document.evidence(claim.start, claim.end, note)

@@ -57,7 +57,8 @@ class Answer:
 
     @property
     def passages(self) -> tuple[Excerpt, ...]:
-        return tuple(move.excerpt for move in self.trace if move.excerpt)
+        """Each once, though the inquiries of one job may have read it again."""
+        return tuple(dict.fromkeys(move.excerpt for move in self.trace if move.excerpt))
 
     @property
     def hits(self) -> list[Hit]:
@@ -143,13 +144,10 @@ class Inquiry:
             text = re.sub(r"(?s)(.*(?:\n|[.。\]](?=\s)|。)|).*", r"\1", text, count=1)
         commands = list(_COMMAND.finditer(text)) if reply.finish != "refused" else []
         gathering = [command for command in commands if command[1].lower() in ("search", "read")]
-        if (
-            commands and commands[0] in gathering
-        ):  # an answer in the same reply was written without the result
-            for command in gathering[:MOVES]:
-                yield (self._search if command[1].lower() == "search" else self._read)(
-                    command[2].strip(" *`")
-                )
+        if commands and commands[0] in gathering:
+            for command in gathering[:MOVES]:  # an answer in the same reply was written without the result
+                act = self._search if command[1].lower() == "search" else self._read
+                yield act(command[2].strip(" *`"))
         elif commands and commands[0][1].lower() != "answer":
             yield Move(action="not_found", refused=read_gate.refuse_not_found(self.trace))
         elif reply.finish == "refused" or not text.strip():

@@ -7,17 +7,17 @@ from math import ceil
 from rule_pool.detectors.base import Origins
 from rule_pool.detectors.sources import Sources
 from rule_pool.files import digest
-from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement, Researched, Verdict
+from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement, Verdict
 from rule_pool.library.claims import Claim
 from rule_pool.library.found import Excerpt
-from rule_pool.library.source import Scope
 from rule_pool.records import Evidence, Observation, Status
 from rule_pool.rules.selection import CLAIMS, MASK
 from rule_pool.rules.standing import silenced
 from tasks.evidence.cases import case_for
 from tasks.evidence.form import Claims
+from tasks.evidence.job import pursue, scope_of
 from tasks.evidence.library import open_library
-from tasks.evidence.research import Inquiry, Round
+from tasks.evidence.research import Inquiry
 from tasks.evidence.support import BATCH, judge_claims
 from tasks.evidence.verdicts import summarise
 from tasks.judging import observation
@@ -36,21 +36,10 @@ class Findings:
 
 def research(bench: Workbench) -> Findings:
     """Research the brief once a job. It leaves at least one call of the budget for the draft."""
-    job, ledger, order = bench.job, bench.ledger, bench.job.order
     assert bench.writer
-    done = [logged.event.moves for logged in ledger.read(Researched, job=job.id)]
-
-    def record(moves: Round) -> None:
-        ledger.append(
-            Researched(moves=moves), job=job.id, key=f"research/{job.id}/{len(done)}", now=bench.now
-        )
-        done.append(moves)
-
-    scope = Scope(order.as_of, order.audience)
-    inquiry = Inquiry(
-        open_library(bench.workspace), bench.writer, order.brief, scope, bench.mask, for_draft=True
-    )
-    answer = inquiry.pursue(min(bench.settings.library.steps, bench.settings.budget.calls // 2), done, record)
+    library, brief = open_library(bench.workspace), bench.job.order.brief
+    inquiry = Inquiry(library, bench.writer, brief, scope_of(bench), bench.mask, for_draft=True)
+    answer = pursue(bench, inquiry, min(bench.settings.library.steps, bench.settings.budget.calls // 2))
     muted = [
         one.doc_id for one in answer.passages if silenced(one.domain, bench.mask, bench.settings.experience)
     ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from rule_pool.clipping import clipped
 from rule_pool.ledger.events.evidence import Verdict
 from rule_pool.library.claims import Claim
 from rule_pool.library.source import Source
@@ -72,5 +73,4 @@ def weigh(claim: Claim, verdict: Verdict, sources: Mapping[str, Source], opposed
 
 
 def _quoted(words: str) -> str:
-    words = " ".join(words.split())
-    return f"“{words[:_QUOTED]}{'…' * (len(words) > _QUOTED)}”"
+    return f"“{clipped(words, _QUOTED)}”"

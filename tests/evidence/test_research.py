@@ -5,7 +5,7 @@ import pytest
 
 from rule_pool.ledger.events.jobs import Resumed
 from rule_pool.library.source import Scope
-from tasks.evidence.research import investigate
+from tasks.evidence.research import Answer, investigate
 from tasks.evidence.trace import trace_rows
 from tasks.models.model import model_for
 from tests.evidence.scripts import checker, researching, writer
@@ -52,6 +52,11 @@ def test_an_invented_or_missing_citation_never_becomes_an_answer(ask, reply):
 
 def test_an_answer_written_in_the_same_breath_as_its_read_does_not_count(ask):
     assert course(ask(f"**READ:** travel\n{CITED}", CITED)) == ["read", "answer"]
+
+
+def test_a_passage_that_two_inquiries_read_is_given_once(ask):
+    trace = ask("READ: travel", CITED).trace
+    assert [passage.address for passage in Answer(trace * 2).passages] == ["travel"]
 
 
 def test_not_found_takes_two_real_rewordings(ask):

@@ -102,6 +102,7 @@ def test_front_matter_as_people_type_it(office, head):
         ("---\naudiance: board\n---\n", "Did you mean 'audience'?"),
         ("---\naudience: board\n", "cannot be read"),
         ("# Pay\n\n---\naudience: board\n---\n", "very top"),
+        ("<!-- Exported. -->\n---\naudience: board\n---\n", "very top"),
         ("---\naudience：board\n---\n", "cannot be read"),
         ("---\naudience: [board\n---\n", "Not valid YAML"),
         ("---\nvalid_until: 01/02/2026\n---\n", "year-month-day"),
