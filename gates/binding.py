@@ -47,10 +47,13 @@ def bind(
         [one.rule.id, other.rule.id, one.rank == other.rank] for one, other in opposites(rules)
     )
     filled = sorted(domain for domain in domains_of(workspace) if domain in job.asked_for)
-    policy = [settings.pipeline.rounds, settings.approval.backlog_relief, settings.approval.admission]
-    if any(
-        row.status == "unknown" for row in rows
-    ):  # then another reviewer, or more budget, earns a new review
+    policy: list[object] = [
+        settings.pipeline.rounds,
+        settings.approval.backlog_relief,
+        settings.approval.admission,
+    ]
+    # With something unchecked, another reviewer or a larger budget earns a new review.
+    if any(row.status == "unknown" for row in rows):
         reviewer = settings.agents.get(settings.agent_name("reviewer", job.order.task_type))
         policy += reviewer.identity if reviewer else "", settings.budget.model_dump_json()
     # Approving a new file is not approving the replacement of one that has appeared since.

@@ -1,6 +1,7 @@
 """Validating what people type: forgiving of case and spaces, strict about meaning, clear when it fails."""
 
 import difflib
+import unicodedata
 from typing import Annotated, Any, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -11,11 +12,20 @@ _MAY_HOLD_A_SECRET = {"api_key_env", "api_base", "command", "verify"}
 
 
 def fold_name(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+    return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
+
+
+def fold_keys(data: Any) -> Any:
+    if not isinstance(data, dict):
+        return data
+    folded = {fold_name(key): value for key, value in data.items()}
+    if len(folded) < len(data):
+        raise ValueError("a key is given twice, in different letter cases")
+    return folded
 
 
 Name = Annotated[str, BeforeValidator(fold_name)]
-"""A task type, domain, audience or agent: letter case and outer spaces mean nothing."""
+"""A task type, domain, audience or agent: letter case, width and outer spaces mean nothing."""
 TypedRisk = Annotated[Risk, BeforeValidator(lambda value: str(value).strip().upper())]
 
 
@@ -27,12 +37,7 @@ class Section(Record):
     @model_validator(mode="before")
     @classmethod
     def _fold_keys(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        folded = {fold_name(key): value for key, value in data.items()}
-        if len(folded) < len(data):
-            raise ValueError("a key is given twice, in different letter cases")
-        return folded
+        return fold_keys(data)
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[Any, ...], str]:
@@ -45,6 +50,8 @@ def explain(error: ValidationError, model: type[BaseModel]) -> tuple[tuple[Any, 
         return location, f"Unknown key {key!r}. " + (f"Did you mean {close[0]!r}?" if close else "Remove it.")
     if fault["type"] == "missing":
         return location, f"{key!r} is missing. Add it."
+    if fault["type"] == "tuple_type":
+        message = "Input should be a list, in square brackets"
     if fault["type"] != "value_error" and not _MAY_HOLD_A_SECRET.intersection(location):
         message = f"{message}, not {fault['input']!r:.60}"
     return location, f"{key}: {message}." if key else f"{message}."

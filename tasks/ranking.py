@@ -9,7 +9,6 @@ from rule_pool.health.outcomes import tally
 from rule_pool.health.scores import score
 from rule_pool.ledger.events.evolution import ActivationsImported
 from rule_pool.ledger.events.jobs import Answered, Gated, Observed
-from rule_pool.ledger.recent import latest
 from rule_pool.library.vectors import VectorIndex, key_of
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import applicable
@@ -22,9 +21,9 @@ _IMPORTED_BATCHES = 10
 def rank_rules(workspace: Workspace, rules: Sequence[Rule], brief: str, at: datetime) -> list[Rule]:
     """Best first. Events after `at` are ignored, so a step that is repeated builds the same prompt."""
     limits, ledger = workspace.settings.health, workspace.ledger
-    links = latest(ledger, ActivationsImported, _IMPORTED_BATCHES, at)
+    links = ledger.latest(ActivationsImported, _IMPORTED_BATCHES, at)
     for kind in (Observed, Gated, Answered):
-        links += latest(ledger, kind, limits.ranking_checks, at)
+        links += ledger.latest(kind, limits.ranking_checks, at)
     tallies = tally(read_history(sorted(links), at, (rule.id for rule in rules)))
     retrieval = {
         rule.id: score(tallies[rule.id], at.timestamp(), limits).retrieval(match, limits.retrieval)

@@ -3,9 +3,9 @@
 import re
 import tomllib
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Self, TypeVar
 
-from pydantic import Field, ValidationError, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, model_validator
 
 from rule_pool.errors import InputError
 from rule_pool.files import read_text
@@ -15,18 +15,20 @@ from rule_pool.settings.approval import Approval, Fatigue, Slack
 from rule_pool.settings.health import Calibration, Health
 from rule_pool.settings.library import Library
 from rule_pool.settings.pipeline import Budget, Builtins, Experience, Pipeline, Publish
-from rule_pool.validation import Name, Section, explain
+from rule_pool.validation import Section, explain, fold_keys
 
 SETTINGS_FILE = "ruleproof.toml"
 
-Mask = dict[Name, Annotated[float, Field(ge=-1, le=1)]]
+T = TypeVar("T")
+ByName = Annotated[dict[str, T], BeforeValidator(fold_keys)]
+Mask = ByName[Annotated[float, Field(ge=-1, le=1)]]
 
 
 class Settings(Section):
-    agents: dict[Name, Agent] = Field(default_factory=dict)
-    roles: dict[Name, Roles] = Field(default_factory=dict)
+    agents: ByName[Agent] = Field(default_factory=dict)
+    roles: ByName[Roles] = Field(default_factory=dict)
     """By task type; `default` fills in the rest."""
-    masks: dict[Name, Mask] = Field(default_factory=dict)
+    masks: ByName[Mask] = Field(default_factory=dict)
     """By task type; `default` serves the rest."""
     pipeline: Pipeline = Pipeline()
     budget: Budget = Budget()
@@ -69,11 +71,26 @@ def load_settings(path: Path) -> Settings:
     try:
         return Settings.model_validate(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"Not valid TOML: {error}.", where=path) from error
+        raise InputError(f"Not valid TOML: {error}.", where=path, hint=_slip_in(text, error)) from error
     except ValidationError as error:
         location, message = explain(error, Settings)
         line = _line_of(location, text)
         raise InputError(message, where=f"{path}:{line}" if line else path) from None
+
+
+def _slip_in(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The likely cause, when it is one that pasting or a Chinese keyboard brings and the eye misses."""
+    number = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(number[1]) - 1 if number else -1].removesuffix("\r")
+    slips = {
+        r"[“”‘’]": "Use straight quotes.",
+        r"[\u00a0\u3000\u200b]": "The line holds a special space: type it again.",
+        r"[＝，［］【】]": "Use ASCII punctuation outside quotes.",
+        r"\r": "Save it with LF or CRLF line endings.",
+        r"^```": "Remove the Markdown fence.",
+        r"^[^\"'=#]*[^\x00-\x7f]": 'Put a name that is not ASCII in quotes, as in "保险" = 0.1.',
+    }
+    return next((hint for pattern, hint in slips.items() if re.search(pattern, line)), "")
 
 
 def _line_of(location: tuple[Any, ...], text: str) -> int:

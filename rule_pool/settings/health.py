@@ -7,6 +7,7 @@ from pydantic import Field, PositiveFloat, PositiveInt
 from rule_pool.validation import Section
 
 Share = Annotated[float, Field(ge=0, le=1)]
+Days = Annotated[int, Field(ge=1, le=3650)]
 
 
 class Weights(Section):
@@ -19,17 +20,17 @@ class Weights(Section):
 
 
 class Health(Section):
-    window_days: PositiveInt = 90
+    window_days: Days = 90
     half_life_days: PositiveFloat = 30
     violation_penalty: Share = 0.5
     retrieval: Weights = Weights()
     ranking_checks: PositiveInt = 100
     """Ranking reads only this many of the latest checks, so that a job never waits for a long history."""
-    zombie_days: PositiveInt = 60
+    zombie_days: Days = 60
     zombie_jobs: PositiveInt = 10
     failing_outcomes: PositiveInt = 5
     failing_rate: Share = 0.5
-    failing_days: PositiveInt = 7
+    failing_days: Days = 7
     conflict_jobs: PositiveInt = 3
     conflict_share: Share = 0.5
     """Between undeclared opposites, the share of one rule's fixes that must break the other."""

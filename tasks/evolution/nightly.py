@@ -9,7 +9,6 @@ from gates.fatigue import Report, fatigue
 from rule_pool.errors import RefusedError, RuleproofError
 from rule_pool.health.assessment import Assessment, assess
 from rule_pool.ledger.events.evolution import HealthReported, Proposed
-from rule_pool.ledger.recent import latest
 from rule_pool.rules.selection import applicable
 from rule_pool.workspace import Workspace
 from tasks.evolution import ideas
@@ -38,7 +37,7 @@ def run_nightly(workspace: Workspace, now: datetime) -> Night:
         limit = workspace.settings.health.nightly_proposals
         opened = list(islice(_open_all(workspace, found, tiredness, faults), limit))
         earlier = [
-            HealthReported.model_validate_json(e.payload) for e in latest(ledger, HealthReported, 1, now)
+            HealthReported.model_validate_json(e.payload) for e in ledger.latest(HealthReported, 1, now)
         ]
         flags = {own.rule.id: tuple(own.flags) for own in found.rules if own.flags}
         ledger.append(HealthReported(flags=flags), now=now)
