@@ -105,10 +105,25 @@ def print_report(trials: Sequence[Trial]) -> None:
     print("What the approver was told of the violations that were left:\n")
     print_table(["", "Left", "Flagged", "Shown as unknown", "Missed", "False flags"], _flags(trials))
     print(f"Replacement by code alone, fewer violations: {_fewer(trials, REPLACED, 'All rules')}.")
+    means = Counter(_means(trial, rule) for trial in trials for rule in _mended(trial))
+    print("Mended by:", ", ".join(f"{how} {n}" for how, n in means.most_common()) or "nothing")
     print(f"Requests a job: {_mean(trials, lambda trial: trial.holds + 1)}, one of them to publish.")
     print(f"Model calls a job: {_mean(trials, lambda trial: trial.calls)}.")
     rules = Counter(rule for trial in trials for rule in left(PIPELINE, "All rules", trial))
     print("Most often left:", ", ".join(f"{rule} {n}" for rule, n in rules.most_common(6)) or "none")
+
+
+def _mended(trial: Trial) -> set[str]:
+    return set(left(PROMPT, "All rules", trial)) - set(left(PIPELINE, "All rules", trial))
+
+
+def _means(trial: Trial, rule: str) -> str:
+    """Code gets the credit if it had any part."""
+    reasons = [why for named, decision, why in trial.answers if (named, decision) == (rule, "accepted")]
+    by_code = (
+        why.partition(":")[0] for why in reasons if why.startswith(("cut by code", "replaced by code"))
+    )
+    return next(by_code, "the writer" if reasons else "an edit for another rule")
 
 
 def _flags(trials: Sequence[Trial]) -> Iterator[list[object]]:
@@ -124,7 +139,7 @@ def save_chart(trials: Sequence[Trial], path: Path, subtitle: str) -> None:
     import altair as alt
 
     rows = [
-        {"pool": f"{pool} rules", "arm": arm}
+        {"pool": pool, "arm": arm}
         | dict(zip(("mean", "low", "high"), ratio(group, violations(arm)), strict=True))
         for pool in sorted({trial.pool for trial in trials})
         for group in [[trial for trial in trials if trial.pool == pool]]
@@ -140,9 +155,15 @@ def save_chart(trials: Sequence[Trial], path: Path, subtitle: str) -> None:
         base.mark_rule().encode(x="low:Q", x2="high:Q"),
         base.mark_text(align="left", dx=5).encode(x="high:Q", text=alt.Text("mean:Q", format=".2f")),
     )
-    header = alt.Header(labelAngle=0, labelAlign="left", labelFontWeight="bold", labelFontSize=12)
+    header = alt.Header(
+        labelExpr="datum.value + ' rules'",
+        labelAngle=0,
+        labelAlign="left",
+        labelFontWeight="bold",
+        labelFontSize=12,
+    )
     chart = layers.properties(width=440, height=84).facet(
-        row=alt.Row("pool:N", sort=None, title=None, header=header),
-        title=alt.Title("Violations that reach publication", subtitle=subtitle, anchor="start"),
+        row=alt.Row("pool:O", title=None, header=header),
+        title=alt.Title("Violations that reach publication", subtitle=subtitle, anchor="start", offset=14),
     )
     chart.configure_view(stroke=None).configure_axis(labelFontSize=11).save(path)

@@ -1,7 +1,7 @@
 """One brief under one pool, through every arm."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -58,7 +58,7 @@ class Trial:
     holds: int
     """Requests before the one to publish."""
     calls: int
-    answers: list[tuple[str, str, str]]
+    answers: Sequence[tuple[str, str, str]]
     """The rule, decision and reason of every comment that was answered."""
     error: str
 
