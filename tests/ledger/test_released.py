@@ -1,0 +1,59 @@
+"""What each release stored opens whole in this one. The folders in released/ are never regenerated."""
+
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+
+import pytest
+
+from gates.approvals import Ruling, answer
+from rule_pool.ledger import events
+from rule_pool.ledger.job import Board, load_job
+from rule_pool.workspace import Workspace
+from tasks.steps import work
+
+RELEASED = sorted(Path(__file__).with_name("released").iterdir())
+
+
+@pytest.fixture(params=RELEASED, ids=lambda folder: folder.name)
+def workspace(request, tmp_path):
+    workspace = Workspace(shutil.copytree(request.param, tmp_path / "released"))
+    with closing(sqlite3.connect(workspace.private_folder() / "ledger.db")) as database:
+        database.executescript((request.param / "ledger.sql").read_text())
+    return workspace
+
+
+def keeps(stored, read):
+    """Whether everything stored is still there. A later release may add fields."""
+    if isinstance(stored, dict):
+        return all(key in read and keeps(value, read[key]) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(stored) == len(read) and all(map(keeps, stored, read))
+    return stored == read
+
+
+def test_every_kind_of_event_reads_back_whole(workspace):
+    for module in iter_modules(events.__path__):
+        import_module(f"{events.__name__}.{module.name}")
+    links = list(workspace.ledger.links())
+    assert len({link.type for link in links}) >= 35
+    for link, logged in zip(links, workspace.ledger.read(*events.EVENT_TYPES.values()), strict=True):
+        assert keeps(json.loads(link.payload), logged.event.model_dump(mode="json")), link.type
+
+
+def test_its_jobs_stand_as_they_did_and_its_publication_verifies(workspace, cli):
+    jobs = json.loads(cli("--workspace", workspace.root, "jobs", "--json").stdout)["jobs"]
+    states = {"letter": "published", "rejected": "rejected", "cancelled": "cancelled", "waiting": "waiting"}
+    assert {job["name"]: job["state"] for job in jobs} == states
+    assert cli("--workspace", workspace.root, "verify", workspace.root / "published/letter.md").exit_code == 0
+
+
+def test_a_request_that_it_left_open_can_be_approved(workspace):
+    job = load_job(workspace.ledger, Board().catch_up(workspace.ledger)[-1].id)
+    answer(workspace, job.request.id, Ruling("approve", "cli:editor"), job.updated)
+    assert work(workspace, job.id).state == "published"
+    assert (workspace.root / "published/waiting.md").read_text() == "We use 中文 too.\n"
