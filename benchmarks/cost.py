@@ -23,7 +23,8 @@ def main() -> None:
         "--model", help="a litellm model; by default an instant one, since only calls are counted"
     )
     options = parser.parse_args()
-    source = (options.data / "documents/rust-survey-2025.md").read_text()
+    english = (file for file in sorted(options.data.glob("documents/*.md")) if ".zh" not in file.name)
+    source = "\n\n".join(file.read_text() for file in english)
     text = "\n\n".join(block.text for block in parse(source).blocks)
     text = text[: list(re.finditer(r"\S+", text))[1499].end()]
     guide = parse((options.data / "rulebooks/kubernetes-style-guide.md").read_text())
