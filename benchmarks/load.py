@@ -86,7 +86,7 @@ def measure(office: Office, stack: Stack, jobs: int) -> list[tuple[str, object]]
         ("Jobs a minute, trigger to gate", f"{60 * jobs / to_gate:.1f}"),
         ("Jobs a minute, approval to publication", f"{60 * jobs / to_publish:.1f}"),
         ("Jobs a minute, both", f"{60 * jobs / (to_gate + to_publish):.1f}"),
-        ("Processes and memory, idle", f"{len(idle)}, {sum(size for size, _ in idle):.0f} MB"),
+        ("Processes and memory, just started", f"{len(idle)}, {sum(size for size, _ in idle):.0f} MB"),
         (f"The same with {jobs} jobs waiting", f"{len(waiting)}, {sum(size for size, _ in waiting):.0f} MB"),
         ("Peak memory, without PostgreSQL", f"{max(peak):.0f} MB"),
     ]

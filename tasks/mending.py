@@ -12,8 +12,8 @@ from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Evidence, Row
 from rule_pool.rules.selection import BRIEF
 from tasks.checking import in_force
-from tasks.edits import Edit, passages, spliced
-from tasks.models.concurrency import batched, side_by_side
+from tasks.edits import Edit, in_batches, passages, spliced
+from tasks.models.concurrency import side_by_side
 from tasks.models.model import BudgetSpentError, Model
 from tasks.models.replies import UnusableReplyError, entries
 from tasks.vetting import Vetting
@@ -71,6 +71,9 @@ def mend(bench: Workbench, revision: str, comments: Sequence[Comment]) -> tuple[
             _coax(bench, writer, edit, rest=spliced(text, edits, without=edit))
     elif writer:
         _mend_passages(bench, writer, edits)
+    if edits and not spliced(text, edits).strip():
+        for edit in edits:
+            edit.decision, edit.reason = "open", "the writer's edits would leave no text"
     text = spliced(text, edits)
     if general := [c for c in pending if c in theirs and not c.evidence.quote]:
         edits.append(whole := Edit(0, len(text), text, general))
@@ -108,7 +111,8 @@ def _answered(comment: Comment, decision: str, reason: str) -> Comment:
 def _mend_passages(bench: Workbench, writer: Model, edits: Sequence[Edit]) -> None:
     """Many in a call; then one at a time, in plain text, for what is left."""
     limits = bench.settings.pipeline
-    batches = batched(edits, limits.batch_size)
+    # The rewrites come back at about the same length, so the passages get a third of the context.
+    batches = in_batches(edits, limits.batch_size, writer.agent.context_characters // 3)
     side_by_side(lambda batch: _ask_for_json(bench, writer, batch), batches, limits.concurrency)
     left = [edit for edit in edits if edit.decision == "open"][: limits.batch_size]
     side_by_side(lambda edit: _mend_one(bench, writer, edit), left, limits.concurrency)

@@ -252,3 +252,16 @@ def test_stages_cannot_keep_a_red_line_out_of_the_last_check(office, endpoint):
 def test_the_writers_endpoint_may_not_fall_back_to_the_reviewers_family(office, endpoint):
     endpoint.scripts["writer"] = lambda asked: Raw("A text.", model="llama-3.1-70b")
     assert "answered in its place" in office.rules(rule("J")).run("Write.").error
+
+
+def test_many_long_passages_are_mended_within_the_writers_context(office, endpoint):
+    endpoint.scripts["writer"] = scripted(edit=replacing("flawless", "sound"))
+    job = office.rules(forbid("A", "flawless")).run(draft=f"It is {'very ' * 600}flawless.\n\n" * 25)
+    assert row(job, "A").status == "corrected"
+    assert max(len(asked.prompt) for asked in endpoint.asked) < 60_000
+
+
+def test_the_writer_cannot_mend_a_text_by_deleting_all_of_it(office, endpoint):
+    endpoint.scripts["writer"] = scripted(edit=lambda passage: "")
+    job = office.rules(forbid("A", "flawless", risk="L2")).run(draft="It is flawless.")
+    assert (job.text, job.request.tier) == ("It is flawless.", "L2")
