@@ -60,6 +60,11 @@ class Vetting:
         """The figures and names that the brief gave, or with no brief the passage, and that only it holds."""
         given = self.brief or self.passage
         names = _names(given, _CAPITALISED if self.brief else _NAME) & _names(self.passage, _CAPITALISED)
+        # A capital that only opens a sentence makes no name of a word that the rule itself speaks against.
+        named = {comment.rule_id for comment in self.comments}
+        names -= {word for rule in self.rules if rule.id in named for word in terms(rule.text)} - _names(
+            given
+        )
         return (
             (_figures(given) & _figures(self.passage) | names) - _figures(self.rest) - set(terms(self.rest))
         )
