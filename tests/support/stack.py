@@ -67,7 +67,7 @@ class Stack:
     def get(self, path):
         return self.api.get(path).raise_for_status().json()
 
-    def post(self, path, **body):
+    def post(self, path, /, **body):
         for _ in range(5):  # on SQLite, Prefect answers 503 while its database is busy
             if (response := self.api.post(path, json=body)).status_code != 503:
                 break
