@@ -12,7 +12,6 @@ from typing import Annotated
 import typer
 
 from rule_pool.errors import RefusedError, RuleproofError
-from ruleproof.cli.common import Exit, say
 
 # In the order of `--help`. `upkeep` and `experience` add to the `rules` group.
 GROUPS = (
@@ -42,6 +41,8 @@ def main() -> None:
     # Importing makes many objects and little garbage, so collecting as often as usual only costs time.
     gc.set_threshold(200_000)
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
+    from ruleproof.cli.common import Exit, say  # after those two, or pydantic scans every package for plugins
+
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")

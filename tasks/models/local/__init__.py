@@ -19,5 +19,5 @@ def check_available(model: str, *, writes: bool) -> None:
 
 def require_extra(model: str) -> None:
     if not (find_spec("torch") and find_spec("transformers")):
-        hint = "Install the `local` extra: pip install 'ruleproof[local]'"
+        hint = 'Install the `local` extra: in a clone of Ruleproof, pip install ".[local]"'
         raise InputError("Local models need torch and transformers.", where=model, hint=hint)
