@@ -137,7 +137,7 @@ def test_a_model_that_cannot_write_is_refused_without_weights(model, tmp_path, m
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(local, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"ruleproof\[local\]"):
+    with pytest.raises(InputError, match=r"pip install \"\.\[local\]"):
         local.check_available("local/any/model", writes=False)
 
 
