@@ -1,15 +1,20 @@
-"""Running flows in this process, in the same history as the worker's, with no server started by hand."""
+"""Running flows for this command, in the same history as the worker's, with no server started by hand."""
 
+import logging
 import os
 import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from importlib import import_module
+from pathlib import Path
 
+from flows import standby
 from flows.presence import attendance, insisting, server_in_use
 from flows.processes import Child, await_server, own_address, point_at, start_server
 from rule_pool.errors import ServiceError
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.workspace import Workspace
+from tasks.intake import Order, submit
 
 _FLUSH_SECONDS = 10
 
@@ -34,10 +39,12 @@ class Foreground:
         """Keep the reconciler from handing this job to a worker meanwhile."""
         return insisting(self._workspace.ledger, attendance(job_id))
 
-    def run(self, job_id: str) -> Job:
-        from flows.pipeline import pipeline
+    def submit(self, order: Order, job_id: str) -> None:
+        standby.call(_submit, self._workspace.root, order, job_id)
 
+    def run(self, job_id: str) -> Job:
         if self._server:
+            import_module("flows.pipeline")
             await_server(self._server, self._address)
             self._starting.close()
         elif not self._address.answers():
@@ -45,16 +52,10 @@ class Foreground:
             raise ServiceError("The Prefect server does not answer.", where=self._address.ui, hint=hint)
         job = load_job(self._workspace.ledger, job_id)
         gates = len(job.gates)
-        try:
-            state = pipeline(job=job_id, return_state=True)
-        finally:
-            _send_what_is_queued()
+        run_id = standby.call(_run_flow, self._workspace.root, job_id)
         job.catch_up(self._workspace.ledger)
-        if not state.is_completed() and job.state != "failed":
-            state.result()
         if self._server:
-            steps = len(job.gates) - gates + (job.state in ("published", "failed"))
-            _await_the_history(state.state_details.flow_run_id, steps)
+            _await_the_history(run_id, len(job.gates) - gates + (job.state in ("published", "failed")))
         return job
 
 
@@ -62,6 +63,32 @@ class Foreground:
 def foreground(workspace: Workspace) -> Iterator[Foreground]:
     with ExitStack() as stack:
         yield Foreground(workspace, stack)
+
+
+def show_progress() -> None:
+    """Send what the flows and services log to standard error."""
+    log = logging.getLogger("ruleproof")
+    if not log.handlers:
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO)
+        log.propagate = False
+
+
+def _submit(root: Path, order: Order, job_id: str) -> None:
+    submit(Workspace(root), order, job_id=job_id)
+
+
+def _run_flow(root: Path, job_id: str) -> object:
+    from flows.pipeline import pipeline
+
+    show_progress()
+    try:
+        state = pipeline(job=job_id, return_state=True)
+    finally:
+        _send_what_is_queued()
+    if not state.is_completed() and load_job(Workspace(root).ledger, job_id).state != "failed":
+        state.result()
+    return state.state_details.flow_run_id
 
 
 def _send_what_is_queued() -> None:

@@ -22,6 +22,7 @@ from rule_pool.files import write_text
 from rule_pool.workspace import DATABASE_VARIABLE, WORKSPACE_VARIABLE, Workspace
 
 POOL = "ruleproof"
+PREFECT = "flows.tether"
 _START_SECONDS = 180
 
 
@@ -80,7 +81,7 @@ def own_address(workspace: Workspace, port: int = 0) -> Address:
 
 
 class Child:
-    """One `prefect` command, logging to a file in Prefect's home."""
+    """A Python module, logging to a file in Prefect's home. It must end when its standard input closes."""
 
     def __init__(
         self, workspace: Workspace, name: str, *arguments: str, env: Mapping[str, str] | None = None
@@ -88,7 +89,7 @@ class Child:
         self.name, self.log = name, prefect_home(workspace) / f"{name}.log"
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "flows.tether", *arguments],
+                [sys.executable, "-P", "-m", *arguments],
                 cwd=self.log.parent,  # never the workspace, whose own flows/ or tasks.py would shadow ours
                 env={**os.environ, **(env or {})},
                 stdin=subprocess.PIPE,
@@ -130,7 +131,9 @@ def start_server(workspace: Workspace, address: Address, *, brief: bool = False)
     ) and "PREFECT_SERVER_DATABASE_CONNECTION_URL" not in os.environ:
         rest = url.strip().partition("://")[2].replace("sslmode=", "ssl=")
         env["PREFECT_SERVER_DATABASE_CONNECTION_URL"] = f"postgresql+asyncpg://{rest}"
-    return Child(workspace, "server", "server", "start", "--host", "127.0.0.1", "--port", port, env=env)
+    return Child(
+        workspace, "server", PREFECT, "server", "start", "--host", "127.0.0.1", "--port", port, env=env
+    )
 
 
 def await_server(server: Child, address: Address) -> None:
@@ -147,7 +150,7 @@ def start_worker(workspace: Workspace, limit: int, name: str = "worker") -> Chil
     env["PATH"] = os.pathsep.join(
         [str(Path(sys.executable).parent), *os.get_exec_path()]
     )  # for the pool's command
-    return Child(workspace, name, *arguments, "--limit", str(limit), env=env)
+    return Child(workspace, name, PREFECT, *arguments, "--limit", str(limit), env=env)
 
 
 @contextmanager

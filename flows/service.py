@@ -7,9 +7,11 @@ from contextlib import ExitStack, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from flows import standby
 from flows.presence import announce, insisting, serving
 from flows.processes import (
     POOL,
+    PREFECT,
     Address,
     Child,
     await_server,
@@ -36,6 +38,8 @@ def up(workspace: Workspace, port: int, workers: int, limit: int, ready: Callabl
         with insisting(workspace.ledger, "prefect/start", seconds=300):
             server = stack.enter_context(start_server(workspace, address))
             await_server(server, address)
+        if standby.SUPPORTED:  # should it die, runs only start more slowly
+            stack.enter_context(Child(workspace, "standby", standby.__name__))
         deploy(workspace, own_server=True)
         started = [
             stack.enter_context(start_worker(workspace, limit, f"worker-{n + 1}")) for n in range(workers)
@@ -76,7 +80,7 @@ def deploy(workspace: Workspace, *, own_server: bool) -> None:
             with suppress(ObjectAlreadyExists):
                 client.create_work_pool(WorkPoolCreate(name=POOL, type="process", base_job_template=template))
     arguments = "--no-prompt", "deploy", "--all", "--prefect-file", str(_PACKAGE / "prefect.yaml")
-    with Child(workspace, "deploy", *arguments) as child:
+    with Child(workspace, "deploy", PREFECT, *arguments) as child:
         if child.process.wait():
             raise child.failure()
     Variable.set(_DEPLOYED, version, overwrite=True)

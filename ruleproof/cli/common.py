@@ -57,14 +57,3 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
     if not console.is_terminal:
         console.width = 160
     console.print(table)
-
-
-def show_progress() -> None:
-    """Send what the flows and services log to standard error."""
-    import logging
-
-    log = logging.getLogger("ruleproof")
-    if not log.handlers:
-        log.addHandler(logging.StreamHandler())
-        log.setLevel(logging.INFO)
-        log.propagate = False

@@ -6,16 +6,16 @@ from datetime import UTC, datetime
 
 import typer
 
-from flows.foreground import Foreground, foreground
+from flows.foreground import Foreground, foreground, show_progress
 from flows.presence import served_at
 from gates.approvals import Ruling, answer, local_identity
 from rule_pool.errors import RefusedError
 from rule_pool.ledger.events.jobs import Answer
 from rule_pool.ledger.job import Board, Job
 from rule_pool.workspace import Workspace
-from ruleproof.cli.common import say, show_progress
+from ruleproof.cli.common import say
 from ruleproof.cli.display import print_job
-from tasks.intake import Order, new_job_id, submit
+from tasks.intake import Order, new_job_id
 
 _ANSWERS: dict[str, Answer] = {"a": "approve", "r": "revise", "d": "dismiss", "x": "reject"}
 
@@ -24,7 +24,8 @@ def start(workspace: Workspace, order: Order, *, as_json: bool = False, prefix: 
     show_progress()
     with foreground(workspace.validated()) as here:
         with here.attending(job_id := new_job_id()):
-            job = here.run(submit(workspace, order, job_id=job_id).id)
+            here.submit(order, job_id)
+            job = here.run(job_id)
         return _run_and_ask(workspace, here, job, as_json, prefix)
 
 

@@ -7,7 +7,7 @@ import typer
 
 from rule_pool.errors import InputError, ServiceError
 from rule_pool.workspace import Workspace
-from ruleproof.cli.common import say, show_progress, workspace_of
+from ruleproof.cli.common import say, workspace_of
 
 if TYPE_CHECKING:
     from flows.processes import Address
@@ -63,6 +63,8 @@ def worker(context: typer.Context, limit: Limit = 2) -> None:
 
 
 def _opened(context: typer.Context) -> Workspace:
+    from flows.foreground import show_progress
+
     show_progress()
     return workspace_of(context).validated()
 
