@@ -1,13 +1,18 @@
 """The passages that comments are about, and putting the answers back in their place."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Literal
 
 from rule_pool.documents import Document
 from rule_pool.records import Comment
 
+_PAIRED = re.compile(r'\*\*|__|~~|[*`"\[\]]|\b_|_\b')
+_CLOSING = re.compile(r"(?:[*_~]|\]\([^()\n]*\)|\]\[[^\]\n]*\])*")
 _MARKER = re.compile(r"[ \t]*(?:(?:[-*+>]|#+|\d+[.)]) +)?")
 
 
@@ -19,6 +24,8 @@ class Edit:
     end: int
     text: str
     comments: list[Comment] = field(default_factory=list)
+    phrases: list[str] = field(default_factory=list)
+    """The quotes that point at words, not at a whole sentence."""
     decision: Literal["open", "accepted", "declined"] = "open"
     reason: str = "the writer gave no usable answer"
     rewrite: str = ""
@@ -32,22 +39,41 @@ class Edit:
 
 def passages(document: Document, comments: Sequence[Comment]) -> list[Edit]:
     """The sentences that the comments quote, in order, merged where they overlap."""
-    sentences = iter(sorted(document.sentences(), key=lambda s: s.start) if comments else ())
-    sentence = next(sentences, None)
+    sentences = sorted(document.sentences(), key=lambda s: s.start) if comments else []
     edits: list[Edit] = []
     for comment in sorted(comments, key=lambda comment: document.span(comment.evidence)):
         start, end = document.span(comment.evidence)
-        while sentence and sentence.start < end:
-            if sentence.end > start:
-                start, end = min(start, sentence.start), max(end, sentence.end)
-            sentence = next(sentences, None)
+        first = bisect_right(sentences, start, key=lambda s: s.end)
+        touched = sentences[first : bisect_left(sentences, end, key=lambda s: s.start)]
+        is_phrase = not any(start <= s.start and s.end <= end for s in touched)
+        if touched:
+            start, end = min(start, touched[0].start), max(end, touched[-1].end)
+        start, end = _with_its_markup(document.source, start, end)
         if not edits or start >= edits[-1].end:
             edits.append(Edit(start, end, ""))
         edit = edits[-1]
         edit.end = max(edit.end, end)
         edit.text = document.source[edit.start : edit.end]
         edit.comments.append(comment)
+        edit.phrases += [comment.evidence.quote] * is_phrase
     return edits
+
+
+def unpaired(text: str) -> set[str]:
+    """The marks of emphasis, code, links and quotation whose partner lies outside a text."""
+    return {mark for mark, count in Counter(_PAIRED.findall(text.replace("]", "["))).items() if count % 2}
+
+
+def _with_its_markup(source: str, start: int, end: int) -> tuple[int, int]:
+    """A sentence runs from word to word, which would part `**Date:** today` from its opening mark."""
+    opened, closed = _marks_around(source, start, end)
+    spans = product((start, opened), (end, closed))
+    return min(spans, key=lambda span: len(unpaired(source[span[0] : span[1]])))
+
+
+def _marks_around(source: str, start: int, end: int) -> tuple[int, int]:
+    closing = _CLOSING.match(source, end)
+    return len(source[:start].rstrip("*_~[")), closing.end() if closing else end
 
 
 def in_batches(edits: Sequence[Edit], most: int, characters: int) -> list[list[Edit]]:
@@ -70,9 +96,21 @@ def spliced(text: str, edits: Sequence[Edit], without: Edit | None = None) -> st
     """The text with its accepted edits made. The last comes first, so that the others' offsets hold."""
     for edit in reversed(edits):
         if edit.decision == "accepted" or edit is without:
-            before, after = text[: edit.start], text[edit.end :]
-            text = before + edit.rewrite + after if edit.rewrite else _closed_up(before, after)
+            start, end = edit.start, edit.end
+            text = text[:start] + edit.rewrite + text[end:] if edit.rewrite else _deleted(text, start, end)
     return text
+
+
+def _deleted(text: str, start: int, end: int) -> str:
+    """Markup that would be left empty goes too, and the mark of a quotation that goes on stays."""
+    words, (opened, closed) = text[start:end], _marks_around(text, start, end)
+    if words.count('"') == 1 and words.startswith('"'):
+        return text[:start] + '"' + text[end:].lstrip()
+    if words.count('"') == 1 and words.endswith('"'):
+        return text[:start].rstrip() + '"' + text[end:]
+    if opened < start and closed > end:
+        start, end = opened, closed
+    return _closed_up(text[:start], text[end:])
 
 
 def _closed_up(before: str, after: str) -> str:

@@ -12,6 +12,7 @@ from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Evidence, Row
 from rule_pool.rules.selection import BRIEF
 from tasks.checking import in_force
+from tasks.cutting import cut_to_length, without_last_clause
 from tasks.edits import Edit, in_batches, passages, spliced
 from tasks.models.concurrency import side_by_side
 from tasks.models.model import BudgetSpentError, Model
@@ -22,6 +23,9 @@ from tasks.workbench import Workbench
 _ALLOWANCE = re.compile(r"(?is)<!--\s*ruleproof\s*:.*?-->\n*")
 _WRAPPED = re.compile(r"(?s)```(?:markdown|md)\n(.*)\n```|<(\w+-[0-9a-f]{6})>\n?(.*?)\n?</\2>")
 _DECLINED = re.compile(r"(?s)DECLINE\b[:：]?\s*(.*)")
+_CUT = "cut by code: the writer could not mend it, and {} holds no fact of the brief"
+_WAYS_TO_ASK = "mend_one", "mend_one", "mend_blank", "mend_short"
+"""A way is tried again only if the first reply showed more words to avoid."""
 
 
 class Answer(BaseModel):
@@ -149,51 +153,78 @@ def _mend_one(bench: Workbench, writer: Model, edit: Edit) -> None:
 
 
 def _rewrite(bench: Workbench, writer: Model, whole: Edit) -> None:
-    words = _ask_plainly(bench, writer, whole, "rewrite")
-    if words in ("", "DELETE"):
-        return
     # A person may well ask for other facts, so only a rule's comments are vetted.
     vetted = writer.agent.is_local and all(c.rule_id not in ("", BRIEF) for c in whole.comments)
-    if vetted and (fault := _vetting(bench, whole, "").fault(words)):
-        whole.reason = f"the writer's rewrite {fault}"
-    else:
-        whole.accept(words, "rewritten")
+    vetting = _vetting(bench, whole, "")
+    if (words := _ask_plainly(bench, writer, whole, "rewrite")) not in ("", "DELETE"):
+        if vetted and (fault := vetting.fault(words)):
+            whole.reason = f"the writer's rewrite {fault}"
+        else:
+            whole.accept(words, "rewritten")
+    if vetted and whole.decision == "open" and _is_its_own(bench.job) and (shorter := cut_to_length(vetting)):
+        whole.accept(shorter, _CUT.format("what was cut"))
+
+
+def _is_its_own(job: Job) -> bool:
+    return "person" not in job.authors.values()
 
 
 def _coax(bench: Workbench, writer: Model, edit: Edit, rest: str) -> None:
     """A small model mostly copies the passage, and never offers to delete it.
 
-    So it is asked in several ways until code finds a rewrite sound, and a spare passage of its own is cut.
+    So it is kept from writing the words at fault, and asked in several ways until code finds a rewrite sound.
+    Failing that, a spare passage of its own is cut.
     """
     job, vetting = bench.job, _vetting(bench, edit, rest)
-    spare = "person" not in job.authors.values() and vetting.is_spare()
+    spare = _is_its_own(job) and vetting.is_spare()
+    shorter = without_last_clause(vetting) if _is_its_own(job) else ""
     # Code cannot vet a judged rule, so a small model could paraphrase the breach for ever.
     tried = {c.rule_id for event in job.contracts for c in event.comments if c.decision == "accepted"}
     again = any(c.rule_id in tried and bench.standings[c.rule_id].rule.judged for c in edit.comments)
-    for template in () if spare and again else ("mend_one", "mend_blank", "mend_short"):
-        reply = _ask_plainly(bench, writer, edit, template, len(edit.text) // 2 + 40)
-        if (words := _as_passage(reply, edit.text)) and (fault := vetting.fault(words)):
+    failed: list[str] = []
+    asked = set()
+    for template in () if again and (spare or shorter) else _WAYS_TO_ASK:
+        if (template, avoid := vetting.words_to_avoid(failed)) in asked:
+            continue
+        asked.add((template, avoid))
+        reply = _ask_plainly(bench, writer, edit, template, len(edit.text) // 2 + 40, avoid)
+        words = vetting.without_invented_years(_as_passage(reply, edit.text))
+        if words and (fault := vetting.fault(words)):
             edit.reason = f"the writer's rewrite {fault}"
+            failed.append(words)
         elif words:
             edit.accept(words, "rewritten")
         if edit.decision != "open":
             return
     if spare:
-        edit.accept("", "cut by code: the writer could not mend it, and it holds no fact of the brief")
+        edit.accept("", _CUT.format("it"))
+    elif shorter:
+        edit.accept(shorter, _CUT.format("its last clause"))
 
 
 def _as_passage(reply: str, before: str) -> str:
-    """Without quotation marks of its own, and closed, so that it does not run into the next sentence."""
-    reply = reply if '"' in before else reply.strip('"')
-    return reply + "." * (reply[-1:].isalnum() and reply.isascii() and before[-1] in ".!?")
+    """Closed, so that it does not run into the next sentence, and in the passage's own quotation marks."""
+    if '"' in before.strip('"'):
+        return reply
+    if not (words := reply.strip('"')):
+        return ""
+    stop = "." * (words[-1].isalnum() and words.isascii() and before.rstrip('"').endswith((".", "!", "?")))
+    return '"' * before.startswith('"') + words + stop + '"' * before.endswith('"')
 
 
 def _vetting(bench: Workbench, edit: Edit, rest: str) -> Vetting:
-    return Vetting(edit.text, rest, bench.job.order.brief, edit.comments, in_force(bench.standings))
+    return Vetting(
+        edit.text, rest, bench.job.order.brief, edit.comments, in_force(bench.standings), edit.phrases
+    )
 
 
 def _ask_plainly(
-    bench: Workbench, writer: Model, edit: Edit, template: str, max_tokens: int | None = None
+    bench: Workbench,
+    writer: Model,
+    edit: Edit,
+    template: str,
+    max_tokens: int | None = None,
+    avoid: tuple[str, ...] = (),
 ) -> str:
     """The writer's new words. Nothing, if the template has no question or the writer no words."""
     if len(edit.text) > writer.agent.context_characters:
@@ -202,7 +233,7 @@ def _ask_plainly(
     if not (prompt := writer.render(template, edit=edit, **_context(bench, [edit]))):
         return ""
     try:
-        reply = writer.ask(template, prompt, max_tokens=max_tokens)
+        reply = writer.ask(template, prompt, max_tokens=max_tokens, avoid=avoid)
     except BudgetSpentError as spent:
         edit.reason = spent.what
         return ""

@@ -2,16 +2,22 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from rule_pool.detectors import detect
+from rule_pool.detectors.forbid import Forbid
 from rule_pool.documents import parse
 from rule_pool.library.terms import terms
-from rule_pool.records import Comment
+from rule_pool.records import Comment, Evidence
 from rule_pool.rules.rule import Rule
+from tasks.edits import unpaired
+
+LONGEST_PHRASE = 40
+MOST_PHRASES = 50
 
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
+_YEAR = re.compile(r"(?<=\d), ((?:19|20)\d\d)\b")
 _CAPITALISED = re.compile(r"\b[A-Z][A-Za-z]+")
 _NAME = re.compile(r"(?<=[a-z0-9,] )[A-Z][A-Za-z]+")
 
@@ -25,26 +31,36 @@ class Vetting:
     comments: Sequence[Comment]
     rules: Sequence[Rule]
     """Every rule in force, since mending one must not break another."""
+    phrases: Sequence[str] = ()
+    """The words that the comments object to."""
 
     def fault(self, rewrite: str) -> str:
         """Why the rewrite may not take the passage's place, if there is a reason."""
         new, known = set(terms(rewrite)), f"{self.brief}\n{self.passage}\n{self.rest}"
         if lost := self._facts() - _figures(rewrite) - new:
             return f"lost {', '.join(sorted(lost))}"
-        if invented := (_figures(rewrite) - _figures(known)) | (_names(rewrite) - set(terms(known))):
+        if invented := (_figures(rewrite) - _figures(known)) | (
+            _names(rewrite) - _names(known, _CAPITALISED)
+        ):
             return f"made up {', '.join(sorted(invented))}"
         if len(new & set(terms(self.passage))) * 2 < len(new) or rewrite.count("\n") > self.passage.count(
             "\n"
         ):
             return "said something else"
+        if self.rest and len(rewrite) * 3 < len(self.passage):
+            return "said too little"
         if "__" in rewrite and "__" not in self.passage:
             return "left a blank"
+        if unpaired(rewrite) != unpaired(self.passage):
+            return "broke the markup"
+        stems = tuple(word for phrase in self.phrases for word in terms(phrase) if len(word) > 3)
+        if disguised := [word for word in sorted(new - set(terms(known))) if word.startswith(stems)]:
+            return f"only changed the word to {disguised[0]}"
         before, after = self._findings(self.passage), self._findings(rewrite)
         if broken := after - before:
             return f"broke {', '.join(broken)}"
-        only_detected = all(comment.rule_id in before for comment in self.comments)
         same_words = new == set(terms(self.passage))
-        return "mended nothing" if after == before and (only_detected or same_words) else ""
+        return "mended nothing" if after == before and (same_words or self.only_detected()) else ""
 
     def is_spare(self) -> bool:
         """Whether the passage can go. Under an L1 rule it must hold not even a word of the brief's own."""
@@ -53,8 +69,26 @@ class Vetting:
         named = {comment.rule_id for comment in self.comments}
         if any(rule.risk != "L1" for rule in self.rules if rule.id in named):
             return True
-        quotes = " ".join(c.evidence.quote for c in self.comments if c.evidence.quote != self.passage)
+        quotes = " ".join(self.phrases)
         return not set(terms(self.passage)) & set(terms(self.brief)) - set(terms(f"{self.rest} {quotes}"))
+
+    def words_to_avoid(self, rewrites: Iterable[str]) -> tuple[str, ...]:
+        """What offends in the passage and in failed rewrites, then what else its rules forbid."""
+        failed = (found.quote for text in rewrites for _, found in self._unfixable(text))
+        named = {comment.rule_id for comment in self.comments}
+        checks = (check for rule in self.rules if rule.id in named for check in rule.check)
+        listed = (term for check in checks if isinstance(check, Forbid) for term in check.forbid)
+        wanted = dict.fromkeys([*self.phrases, *failed, *listed])
+        return tuple(phrase for phrase in wanted if 0 < len(phrase) <= LONGEST_PHRASE)[:MOST_PHRASES]
+
+    def without_invented_years(self, rewrite: str) -> str:
+        """A small model completes "June 2" with a year of its own."""
+        known = _figures(f"{self.brief} {self.passage} {self.rest}")
+        return _YEAR.sub(lambda year: year[0] if year[1] in known else "", rewrite)
+
+    def only_detected(self) -> bool:
+        """Whether code can tell that every comment has been met."""
+        return {comment.rule_id for comment in self.comments} <= self._findings(self.passage).keys()
 
     def _facts(self) -> set[str]:
         """The figures and names that the brief gave, or with no brief the passage, and that only it holds."""
@@ -70,9 +104,12 @@ class Vetting:
         )
 
     def _findings(self, text: str) -> Counter[str]:
-        """By rule, leaving out what code will fix."""
+        return Counter(rule_id for rule_id, _ in self._unfixable(text))
+
+    def _unfixable(self, text: str) -> Iterator[tuple[str, Evidence]]:
+        """Each finding with its rule, leaving out what code will fix."""
         violated = (seen for seen in detect(parse(text), self.rules) if seen.status == "violated")
-        return Counter(seen.rule_id for seen in violated for found in seen.evidence if found.fix is None)
+        return ((seen.rule_id, found) for seen in violated for found in seen.evidence if found.fix is None)
 
 
 def _figures(text: str) -> set[str]:

@@ -1,4 +1,4 @@
-"""Violations that reach publication: 30 briefs under pools of 5, 15 and 40 rules, in four arms.
+"""Violations that reach publication: 45 briefs under pools of 5, 15 and 40 rules, in four arms.
 
 python -m benchmarks.governance --writer MODEL --reviewer MODEL [--keep DIR] [--chart FILE]
 """

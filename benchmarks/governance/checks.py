@@ -20,7 +20,7 @@ def count_words(text: str) -> int:
 
 
 def _long_sentence(text: str) -> bool:
-    sentences = re.split(r"(?<=[.!?])[\"')]*\s+(?=[^a-z])|\n\s*\n|\n(?=\s*(?:[-*#]|\d+\.))", text)
+    sentences = re.split(r"(?<=[.!?])[\"')]*\s+(?=[^a-z])|\n\s*\n|\n(?=\s*(?:[-•#]|\d+\.))", text)
     return any(count_words(sentence) > 25 for sentence in sentences)
 
 
@@ -94,7 +94,7 @@ CHECKS: dict[str, Callable[[str], object]] = {
 
 
 def broken(text: str, rule_ids: Iterable[str]) -> list[str]:
-    plain = re.sub(r"[*_`]", "", text).replace("’", "'")
+    plain = re.sub(r"[*_`]", "", re.sub(r"(?m)^ *\* ", "• ", text)).replace("’", "'")
     return [rule_id for rule_id in rule_ids if CHECKS[rule_id](plain)]
 
 

@@ -67,7 +67,7 @@ def remembering(complete: Complete, folder: Path) -> Complete:
     """Keep each reply on disk, so that a run that is repeated or resumed pays for no call twice."""
 
     def remembered(agent: Agent, root: Path, call: Call) -> Reply:
-        path = folder / f"{digest(agent.identity, call.prompt, str(call.max_tokens))}.json"
+        path = folder / f"{digest(agent.identity, call.prompt, str(call.max_tokens), *call.avoid)}.json"
         if not path.exists():
             write_text(path, complete(agent, root, call).model_dump_json())
         return Reply.model_validate_json(read_text(path))

@@ -25,6 +25,8 @@ class Call:
     prompt: str
     schema: type[BaseModel] | None
     max_tokens: int
+    avoid: tuple[str, ...] = ()
+    """Phrases that a local model is kept from writing. No other can be."""
 
 
 @cache
@@ -88,6 +90,8 @@ def complete(agent: Agent, root: Path, call: Call) -> Reply:
     litellm, arguments = load_litellm(), connection(agent, root)
     if call.schema and _takes_a_schema(agent):
         arguments["response_format"] = call.schema
+    if call.avoid and agent.is_local:
+        arguments["avoid"] = call.avoid
     response = with_retries(
         agent,
         litellm.completion,

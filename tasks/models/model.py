@@ -43,9 +43,10 @@ class Model:
         *,
         schema: type[BaseModel] | None = None,
         max_tokens: int | None = None,
+        avoid: tuple[str, ...] = (),
     ) -> Reply:
         """One call. Raises `ServiceError` once the retries are used up, and `BudgetSpentError` in a job."""
-        call = Call(prompt, schema, min(max_tokens or self.agent.max_tokens, self.agent.max_tokens))
+        call = Call(prompt, schema, min(max_tokens or self.agent.max_tokens, self.agent.max_tokens), avoid)
         return self.meter.complete(self, purpose, call) if self.meter else self.complete(call)
 
     def complete(self, call: Call) -> Reply:

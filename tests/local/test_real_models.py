@@ -1,3 +1,4 @@
+import re
 import shutil
 from importlib.resources import files
 from pathlib import Path
@@ -72,6 +73,23 @@ def test_a_chat_model_says_why_it_stopped_and_what_it_cannot_read(tmp_path):
     together, (alone,) = entailment(writer, pairs), entailment(writer, pairs[2:])
     assert "Chinese" in together[1].unread
     assert together[2].entailment == pytest.approx(alone.entailment, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "phrase", "written"),
+    [
+        ("We open on June 2nd at noon.", "June 2nd", r"June 2[a-z]"),
+        ("We open today!", "!", "!"),
+        ("We are thrilled to open.", "thrilled", "(?i)thril"),
+    ],
+)
+def test_a_writer_that_would_copy_a_phrase_is_kept_from_it(tmp_path, sentence, phrase, written):
+    writer = Model("small", Agent(model=SMALL_WRITER, max_tokens=20), "writer", tmp_path)
+    prompt = f"Repeat this sentence exactly:\n\n{sentence}"
+    free, kept = writer.ask("copy", prompt).text, writer.ask("copy", prompt, avoid=(phrase,)).text
+    assert re.search(written, free)
+    assert "open" in kept
+    assert not re.search(written, kept)
 
 
 def test_embeddings_are_unit_vectors_that_cross_languages(starter):

@@ -1,5 +1,7 @@
 """Mending by a local writer, which is scripted in the gateway's place so that no weights are loaded."""
 
+import re
+
 import pytest
 
 from rule_pool.documents import parse
@@ -21,11 +23,17 @@ writer = "small"
 
 
 @pytest.fixture
-def replies(office, monkeypatch):
+def avoided():
+    return []
+
+
+@pytest.fixture
+def replies(office, monkeypatch, avoided):
     """The writer's replies in order. The last is given for ever."""
     given = []
 
     def complete(agent, root, call):
+        avoided.append(call.avoid)
         text = given.pop(0) if len(given) > 1 else given[0]
         return Reply(text=text, finish="stop", model="small", prompt_tokens=1, completion_tokens=1, cost=0)
 
@@ -43,6 +51,9 @@ def replies(office, monkeypatch):
         ("Our Harbor app is cheap.", "lost 12"),
         ("Our app costs $12.", "lost harbor"),
         ("Our Harbor app costs $12 from Monday.", "made up monday"),
+        ("Our Harbor app, as of Shop, costs $12.", "made up shop"),
+        ("Our flawlesser Harbor app costs $12.", "only changed the word to flawlesser"),
+        ("Our **Harbor app costs $12.", "broke the markup"),
         ("Our superb Harbor app costs $12.", "broke B"),
         ("Our ___ Harbor app costs $12.", "left a blank"),
         ("Sure, here goes:\nOur Harbor app costs $12.", "said something else"),
@@ -109,3 +120,57 @@ def test_a_deletion_leaves_no_gap(text, left, newline):
     for edit in edits:
         edit.accept("", "deleted")
     assert spliced(document.source, edits) == left.replace("\n", newline)
+
+
+@pytest.mark.parametrize(
+    ("text", "rewritten", "deleted"),
+    [
+        ("Go.\n\n**Date:** cut!\n", "Go.\n\nNew.\n", "Go.\n"),
+        ("Go. It is **cut**\n", "Go. New.\n", "Go.\n"),
+        ("[Cut](a.md) it. See [the cut](b.md)\n\nGo.\n", "New. New.\n\nGo.\n", "Go.\n"),
+        ("*Cut it. Go on.*\n", "*New. Go on.*\n", "*Go on.*\n"),
+        ("Go. *Cut it.*\n", "Go. *New.*\n", "Go.\n"),
+    ],
+)
+def test_an_edit_never_parts_markup_from_its_partner(text, rewritten, deleted):
+    document = parse(text)
+    found = (document.evidence(*word.span()) for word in re.finditer("(?i)cut", text))
+    edits = passages(document, [Comment(rule_id="A", evidence=evidence) for evidence in found])
+    for reply, wanted in (("New.", rewritten), ("", deleted)):
+        for edit in edits:
+            edit.accept(reply, "edited")
+        assert spliced(text, edits) == wanted
+
+
+def test_the_writer_is_kept_from_the_words_at_fault_and_then_from_its_own_slips(office, replies, avoided):
+    replies += DRAFT, "Our superb Harbor app costs $12.", "Our Harbor app costs $12."
+    job = office.rules(forbid("A", "flawless", "perfect"), forbid("B", "superb")).run(BRIEF)
+    assert job.text == "Our Harbor app costs $12.\n"
+    assert avoided == [(), ("flawless", "perfect"), ("flawless", "superb", "perfect")]
+
+
+@pytest.mark.parametrize(
+    ("draft", "reply", "published"),
+    [
+        ('"Our flawless app is $12. Come."', '"Our app is $12"', '"Our app is $12. Come."'),
+        ('"Come. Our flawless app is $12."', "Our app is $12.", '"Come. Our app is $12."'),
+        ('"It is flawless. Harbor is $12."', "It is flawless.", '"Harbor is $12."'),
+        ('"Harbor is $12. It is flawless."', "It is flawless.", '"Harbor is $12."'),
+        ("Flawless Harbor opens on June 2.", "Harbor opens on June 2, 2024.", "Harbor opens on June 2."),
+        ("Our Harbor app costs $12, and it is flawless!", "No.", "Our Harbor app costs $12."),
+    ],
+)
+def test_a_mend_keeps_its_quotation_adds_no_year_and_cuts_a_spare_clause(
+    office, replies, draft, reply, published
+):
+    replies += draft, reply
+    assert office.run(BRIEF).text == f"{published}\n"
+
+
+@pytest.mark.parametrize(("most", "published"), [(7, "Harbor costs $12. Come by.\n"), (2, None)])
+def test_a_text_that_is_too_long_loses_spare_sentences_only_if_that_is_enough(
+    office, replies, most, published
+):
+    replies.append(draft := "Harbor costs $12. We hope that you will like it. Come by.")
+    job = office.rules(rule("A", check=[{"length": {"max": most}}])).run(BRIEF)
+    assert job.text == (published or f"{draft}\n")

@@ -11,11 +11,14 @@ from typing import Any
 import torch
 from transformers import DynamicCache
 
+from tasks.models.local.avoiding import Avoiding
 from tasks.models.local.protocol import Scores, is_chinese
 from tasks.models.local.weights import Loaded
 
 BATCH_TOKENS = 1024
 SHORTEST_WINDOW = 64
+GUESSED_TOKENS = 7
+"""A rewrite mostly copies its prompt, so this many tokens are guessed from there and checked in one step."""
 CHINESE_SAMPLE = "我们的研究报告没有发现这个产品存在问题"
 
 
@@ -31,7 +34,9 @@ class Written:
     tokens: int
 
 
-def write(model: Loaded, messages: Sequence[Any], max_tokens: int | None) -> Written:
+def write(
+    model: Loaded, messages: Sequence[Any], max_tokens: int | None, avoid: Sequence[str] = ()
+) -> Written:
     prompt = _chat_tokens(model, messages)
     room = model.context - len(prompt)
     given = torch.tensor([prompt])
@@ -40,6 +45,8 @@ def write(model: Loaded, messages: Sequence[Any], max_tokens: int | None) -> Wri
         attention_mask=torch.ones_like(given),
         do_sample=False,
         max_new_tokens=min(max_tokens or room, room),
+        prompt_lookup_num_tokens=GUESSED_TOKENS,
+        logits_processor=[Avoiding(model, avoid)],
     )[0, len(prompt) :].tolist()
     ends = model.network.generation_config.eos_token_id
     finished = written[-1] in (ends if isinstance(ends, list) else [ends])

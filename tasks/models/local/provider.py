@@ -11,11 +11,13 @@ from litellm.types.utils import Embedding, EmbeddingResponse, ModelResponse, Usa
 from rule_pool.errors import InputError
 from tasks.models.local import PREFIX, check_available, require_extra
 from tasks.models.local.hub import kind_of
-from tasks.models.local.protocol import OPENING, Confirm, Entail, Scored
+from tasks.models.local.protocol import OPENING, Confirm, Entail, Scored, Scores
 
 # One call at a time: each already uses every core, and a tokenizer cannot be shared between threads.
 _running = Lock()
 _registering = Lock()
+_last_scored: dict[str, dict[tuple[str, str], Scores]] = {}
+"""By model. A revision shares most of its sentences with the one before."""
 
 
 def register() -> None:
@@ -33,7 +35,7 @@ class Provider(CustomLLM):
             if prompt.startswith(OPENING):
                 text, read = _score(model, prompt)
                 return _response(model, text, "stop", read, 0)
-            return _write(model, messages, call["optional_params"].get("max_tokens"))
+            return _write(model, messages, call["optional_params"])
 
     def embedding(self, model: str, input: Sequence[Any], *_: Any, **call: Any) -> EmbeddingResponse:
         require_extra(PREFIX + model)
@@ -47,12 +49,14 @@ class Provider(CustomLLM):
         return EmbeddingResponse(model=PREFIX + model, data=data, usage=_usage(read, 0))
 
 
-def _write(name: str, messages: Sequence[Any], max_tokens: int | None) -> ModelResponse:
+def _write(name: str, messages: Sequence[Any], options: dict[str, Any]) -> ModelResponse:
     check_available(PREFIX + name, writes=True)
     from tasks.models.local import inference, weights
 
     try:
-        written = inference.write(weights.load(name), messages, max_tokens)
+        written = inference.write(
+            weights.load(name), messages, options.get("max_tokens"), options.get("avoid", ())
+        )
     except inference.TooLongError as error:
         raise InputError(
             str(error), where=PREFIX + name, hint="Shorten it, or use a larger model."
@@ -67,7 +71,12 @@ def _score(name: str, prompt: str) -> tuple[str, int]:
     if kind_of(name) == "entailment":
         request = Entail.model_validate_json(prompt)
         pairs = [(request.texts[premise], request.texts[hypothesis]) for premise, hypothesis in request.pairs]
-        scores, read = inference.entail(weights.load(name), pairs)
+        known = _last_scored.get(name, {})
+        new = [pair for pair in pairs if pair not in known]
+        found, read = inference.entail(weights.load(name), new)
+        known |= zip(new, found, strict=True)
+        scores = [known[pair] for pair in pairs]
+        _last_scored[name] = dict(zip(pairs, scores, strict=True))
     else:
         scores, read = inference.confirm(weights.load(name), Confirm.model_validate_json(prompt).questions)
     return Scored(scores=tuple(scores)).model_dump_json(exclude_defaults=True), read

@@ -13,8 +13,8 @@ from safetensors import SafetensorError, safe_open
 from rule_pool.errors import InputError
 from tasks.models.local.hub import folder_of, kind_of
 
-LARGE = 600_000_000
-"""Parameters from which a chat model is kept in 8 bits, a quarter of the memory."""
+LARGE = 300_000_000
+"""Parameters from which a chat model is kept in 8 bits, for a quarter of the memory and twice the speed."""
 FEW_TOKENS = 12
 AT_A_TIME = 2**20
 # Without the processor's support, bfloat16 reads a prompt six times slower than float32.
