@@ -18,7 +18,7 @@ _STOP = re.compile(r'[.!?。！？]*"?\Z')
 def without_last_clause(vetting: Vetting) -> str:
     """Reasons and pleas tend to come last. Nothing, if no cut leaves a sound passage."""
     passage = vetting.passage
-    stop = _STOP.findall(passage)[0].replace("!", ".").replace("！", "。")
+    stop: str = _STOP.findall(passage)[0].replace("!", ".").replace("！", "。")
     for joint in reversed(list(_JOINT.finditer(passage))):
         kept, clause = passage[: joint.start()], passage[joint.end() :]
         spare = replace(vetting, passage=clause, rest=f"{vetting.rest} {kept}").is_spare()

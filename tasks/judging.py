@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
@@ -12,7 +13,7 @@ from rule_pool.rules.rule import Rule
 from rule_pool.settings.pipeline import Pipeline
 from tasks.models.concurrency import batched, side_by_side
 from tasks.models.model import BudgetSpentError, Model
-from tasks.models.replies import UnusableReplyError, entries
+from tasks.models.replies import UnusableReplyError, ask_about_each
 
 
 class Verdict(BaseModel):
@@ -97,26 +98,15 @@ def observation(rule: Rule, status: Status, note: str, evidence: Sequence[Eviden
 
 
 def _ask(model: Model, document: Document, question: Question) -> list[Observation]:
-    """One call, and one more for whatever it left unanswered."""
-    settled: dict[str, Observation] = {}
-    missing, fault = question.rules, ""
-    for purpose in ("judge", "judge again"):
-        try:
-            reply = model.ask(purpose, question.prompt(model, missing, fault), schema=Verdicts)
-            items = entries(reply, "verdicts")
-        except BudgetSpentError as spent:
-            fault = spent.what
-            break
-        except UnusableReplyError as unusable:
-            fault = str(unusable)
-            continue
-        for rule in missing:
-            if verdicts := _verdicts_on(rule, items):
-                settled[rule.id] = _substantiate(rule, verdicts, document)
-        fault = "the reply did not give one clear verdict on each rule"
-        if not (missing := [rule for rule in missing if rule.id not in settled]):
-            break
-    return [settled.get(rule.id) or observation(rule, "unknown", fault) for rule in question.rules]
+    return ask_about_each(
+        model,
+        "judge",
+        Verdicts,
+        question.rules,
+        prompt=partial(question.prompt, model),
+        read=lambda rule, items: _substantiate(rule, _verdicts_on(rule, items), document),
+        unknown=lambda rule, fault: observation(rule, "unknown", fault),
+    )
 
 
 def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[Verdict]:
@@ -131,8 +121,10 @@ def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[Verdict]:
             for item in own
         ]
     except ValidationError:
-        return []
-    return verdicts if len(verdicts) == 1 or all(v.status == "violated" for v in verdicts) else []
+        verdicts = []
+    if len(verdicts) != 1 and {verdict.status for verdict in verdicts} != {"violated"}:
+        raise UnusableReplyError("the reply did not give one clear verdict on each rule")
+    return verdicts
 
 
 def _substantiate(rule: Rule, verdicts: Sequence[Verdict], document: Document) -> Observation:

@@ -12,7 +12,7 @@ from rule_pool.library.found import Excerpt
 from tasks.evidence.cases import Case
 from tasks.models.concurrency import side_by_side
 from tasks.models.model import BudgetSpentError, Model
-from tasks.models.replies import UnusableReplyError, entries
+from tasks.models.replies import UnusableReplyError, ask_about_each
 
 BATCH = 20
 
@@ -85,36 +85,28 @@ def _around(batch: Sequence[Case], statements: Sequence[str], room: int) -> list
 
 
 def _ask(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list[Verdict]:
-    """One call, and one more for whatever it left unanswered."""
     if _size(cases) > model.agent.context_characters:
         return [Verdict(status="unknown", reason="its sources are longer than the model's context")] * len(
             cases
         )
-    settled: dict[int, Verdict] = {}
-    missing, fault = dict(enumerate(cases, start=1)), ""
-    for purpose in ("support", "support again"):
-        shown = {"passages": _passages(missing.values()), "statements": statements, "fault": fault}
-        try:
-            reply = model.ask(
-                purpose, model.render("support", cases=missing.items(), **shown), schema=Findings
-            )
-            items = entries(reply, "claims")
-        except BudgetSpentError as spent:
-            fault = spent.what
-            break
-        except UnusableReplyError as unusable:
-            fault = str(unusable)
-            continue
-        for number, case in list(missing.items()):
-            try:
-                settled[number] = _substantiate(_finding(number, items), case, _passages(cases), statements)
-                del missing[number]
-            except UnusableReplyError as unusable:
-                fault = str(unusable)
-        if not missing:
-            break
-    unknown = Verdict(status="unknown", reason=fault)
-    return [settled.get(number, unknown) for number in range(1, len(cases) + 1)]
+
+    def prompt(numbered: Sequence[tuple[int, Case]], fault: str) -> str:
+        passages = _passages(case for _, case in numbered)
+        return model.render("support", cases=numbered, passages=passages, statements=statements, fault=fault)
+
+    def read(numbered: tuple[int, Case], items: Sequence[Any]) -> Verdict:
+        number, case = numbered
+        return _substantiate(_finding(number, items), case, _passages(cases), statements)
+
+    return ask_about_each(
+        model,
+        "support",
+        Findings,
+        list(enumerate(cases, start=1)),
+        prompt=prompt,
+        read=read,
+        unknown=lambda _, fault: Verdict(status="unknown", reason=fault),
+    )
 
 
 def _finding(number: int, items: Sequence[Any]) -> Finding:

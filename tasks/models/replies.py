@@ -2,15 +2,55 @@
 
 import json
 import re
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
 
 from rule_pool.ledger.events.calls import Reply
+from tasks.models.model import BudgetSpentError, Model
+
+Asked = TypeVar("Asked")
+Answer = TypeVar("Answer")
 
 _THOUGHT = re.compile(r"(?is)<(think|thinking|reasoning|analysis)>.*?(?:</\1>|\Z)")
 
 
 class UnusableReplyError(Exception):
     """Says what was wrong, in words for the model and for the contract."""
+
+
+def ask_about_each(
+    model: Model,
+    purpose: str,
+    schema: type[BaseModel],
+    asked: Sequence[Asked],
+    *,
+    prompt: Callable[[Sequence[Asked], str], str],
+    read: Callable[[Asked, Sequence[Any]], Answer],
+    unknown: Callable[[Asked, str], Answer],
+) -> list[Answer]:
+    """One call, and one more for whatever `read` found unusable. `prompt` and `unknown` are told the fault."""
+    (key,) = schema.model_fields
+    settled: dict[int, Answer] = {}
+    fault = ""
+    for attempt in (purpose, f"{purpose} again"):
+        if not (missing := {at: one for at, one in enumerate(asked) if at not in settled}):
+            break
+        try:
+            items = entries(model.ask(attempt, prompt(list(missing.values()), fault), schema=schema), key)
+        except BudgetSpentError as spent:
+            fault = spent.what
+            break
+        except UnusableReplyError as unusable:
+            fault = str(unusable)
+            continue
+        for at, one in missing.items():
+            try:
+                settled[at] = read(one, items)
+            except UnusableReplyError as unusable:
+                fault = str(unusable)
+    return [settled[at] if at in settled else unknown(one, fault) for at, one in enumerate(asked)]
 
 
 def entries(reply: Reply, key: str) -> list[Any]:
