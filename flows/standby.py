@@ -6,6 +6,7 @@
 import gc
 import os
 import pickle
+import resource
 import select
 import signal
 import socket
@@ -59,9 +60,10 @@ def call(function: Callable[..., Result], *arguments: object) -> Result:
 
 
 def _address() -> str:
-    """A caller finds no standby of another workspace, nor one that imported other code or with other settings."""
+    """A caller finds no standby of another workspace, nor one with other code, settings or limits."""
     settings = sorted(item for item in os.environ.items() if item[0].startswith(_MUST_MATCH))
-    made_with = sys.prefix, __file__, Path(__file__).stat().st_mtime_ns, settings
+    limits = os.nice(0), sorted(os.sched_getaffinity(0)), resource.getrlimit(resource.RLIMIT_AS)
+    made_with = sys.prefix, __file__, Path(__file__).stat().st_mtime_ns, settings, limits
     return f"\0ruleproof-{sha256(repr(made_with).encode()).hexdigest()}"
 
 

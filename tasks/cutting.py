@@ -3,45 +3,57 @@
 import re
 from dataclasses import replace
 
+from rule_pool.detectors.length import Length
 from rule_pool.documents import parse
 from rule_pool.library.terms import terms
 from rule_pool.records import Comment
 from tasks.edits import passages, spliced
 from tasks.vetting import Vetting
 
-_JOINT = re.compile(
-    r",? (?:because|due to) |, (?:so|and|but|as|which|[a-z]+ing) |; |[，；](?:因为|所以|因此|而且|但是)"
+_REASON = (
+    r",? because |(?<!\bis)(?<!\bare)(?<!\bwas)(?<!\bwere)(?<!\bbeen),? due to |, so |，(?:因为|所以|因此)"
 )
-_STOP = re.compile(r'[.!?。！？]*"?\Z')
+_ADDITION = r", (?:and|which|[a-z]+ing) |; |，而且"
+_STOP = re.compile(r'[.!?。！？]*["”」]?\Z')
 
 
 def without_last_clause(vetting: Vetting) -> str:
-    """Reasons and pleas tend to come last. Nothing, if no cut leaves a sound passage."""
+    """Nothing, if no cut leaves a sound passage.
+
+    Where only a judge knows which words offend, only a reason or a plea is likely enough to be them.
+    """
     passage = vetting.passage
     stop: str = _STOP.findall(passage)[0].replace("!", ".").replace("！", "。")
-    for joint in reversed(list(_JOINT.finditer(passage))):
-        kept, clause = passage[: joint.start()], passage[joint.end() :]
-        spare = replace(vetting, passage=clause, rest=f"{vetting.rest} {kept}").is_spare()
-        if spare and len(terms(kept)) > 2 and not vetting.fault(kept + stop):
+    joints = f"{_REASON}|{_ADDITION}" if vetting.phrases or vetting.only_detected() else _REASON
+    for joint in reversed(list(re.finditer(joints, passage))):
+        kept, clause = passage[: joint.start()], passage[joint.start() :]
+        if len(terms(kept)) < 3 or (vetting.phrases and not any(p in clause for p in vetting.phrases)):
+            continue
+        spare = replace(vetting, passage=passage[joint.end() :], rest=f"{vetting.rest} {kept}").is_spare()
+        if spare and not vetting.fault(kept + stop):
             return kept + stop
     return ""
 
 
 def cut_to_length(whole: Vetting) -> str:
-    """The text less as few sentences as satisfy its detectors. Nothing, if cutting does not."""
-    text = whole.passage
-    while whole.only_detected() and (text := _without_longest_spare(whole, text)):
-        if not whole.fault(text):
-            return text
+    """A text that is too long, less its longest spare sentences. Nothing, if that is not enough."""
+    checks = (check for rule in whole.named_rules() for check in rule.check)
+    if whole.only_detected() and any(isinstance(check, Length) and check.length.max for check in checks):
+        text = whole.passage
+        while text := _without_longest_spare(whole, text):
+            if not whole.fault(text):
+                return text
     return ""
 
 
 def _without_longest_spare(whole: Vetting, text: str) -> str:
+    """A heading, a step of a list or a cell is never spare."""
     document = parse(text)
-    for sentence in sorted(document.sentences(), key=lambda sentence: -len(sentence.text)):
+    prose = (sentence for sentence in document.sentences() if sentence.kind == "paragraph")
+    for sentence in sorted(prose, key=lambda sentence: -len(sentence.text)):
         evidence = document.evidence(sentence.start, sentence.end)
         (edit,) = passages(document, [Comment(rule_id="", evidence=evidence)])
         rest = spliced(text, [edit], without=edit)
-        if replace(whole, passage=edit.text, rest=rest).is_spare():
+        if replace(whole, passage=edit.text, rest=rest).is_spare(strictly=True):
             return rest
     return ""

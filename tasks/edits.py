@@ -11,7 +11,8 @@ from typing import Literal
 from rule_pool.documents import Document
 from rule_pool.records import Comment
 
-_PAIRED = re.compile(r'\*\*|__|~~|[*`"\[\]]|\b_|_\b')
+_PAIRED = re.compile(r'\*\*|__|~~|[*`"\[(“（「]|\b_|_\b')
+_AS_OPENED = str.maketrans("])”）」", "[(“（「")
 _CLOSING = re.compile(r"(?:[*_~]|\]\([^()\n]*\)|\]\[[^\]\n]*\])*")
 _MARKER = re.compile(r"[ \t]*(?:(?:[-*+>]|#+|\d+[.)]) +)?")
 
@@ -60,8 +61,8 @@ def passages(document: Document, comments: Sequence[Comment]) -> list[Edit]:
 
 
 def unpaired(text: str) -> set[str]:
-    """The marks of emphasis, code, links and quotation whose partner lies outside a text."""
-    return {mark for mark, count in Counter(_PAIRED.findall(text.replace("]", "["))).items() if count % 2}
+    """The marks of emphasis, code, brackets and quotation whose partner lies outside a text."""
+    return {mark for mark, count in Counter(_PAIRED.findall(text.translate(_AS_OPENED))).items() if count % 2}
 
 
 def _with_its_markup(source: str, start: int, end: int) -> tuple[int, int]:
@@ -102,13 +103,14 @@ def spliced(text: str, edits: Sequence[Edit], without: Edit | None = None) -> st
 
 
 def _deleted(text: str, start: int, end: int) -> str:
-    """Markup that would be left empty goes too, and the mark of a quotation that goes on stays."""
+    """Markup that would be left empty goes too, and the mark of a quotation that goes on in its line stays."""
     words, (opened, closed) = text[start:end], _marks_around(text, start, end)
-    if words.count('"') == 1 and words.startswith('"'):
-        return text[:start] + '"' + text[end:].lstrip()
-    if words.count('"') == 1 and words.endswith('"'):
-        return text[:start].rstrip() + '"' + text[end:]
-    if opened < start and closed > end:
+    before, after = text[:start].rstrip(" "), text[end:].lstrip(" ")
+    if words.count('"') == 1 and words.startswith('"') and after[:1].strip():
+        return f'{text[:start]}"{after}'
+    if words.count('"') == 1 and words.endswith('"') and before.rpartition("\n")[2].count('"') % 2:
+        return f'{before}"{text[end:]}'
+    if opened < start and closed > end and not text.endswith("![", 0, start):
         start, end = opened, closed
     return _closed_up(text[:start], text[end:])
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from string import punctuation
 
 from rule_pool.detectors import detect
 from rule_pool.detectors.forbid import Forbid
@@ -51,23 +52,21 @@ class Vetting:
             return "said too little"
         if "__" in rewrite and "__" not in self.passage:
             return "left a blank"
-        if unpaired(rewrite) != unpaired(self.passage):
+        if unpaired(rewrite) != unpaired(self.passage) or rewrite.count("`") > self.passage.count("`"):
             return "broke the markup"
-        stems = tuple(word for phrase in self.phrases for word in terms(phrase) if len(word) > 3)
-        if disguised := [word for word in sorted(new - set(terms(known))) if word.startswith(stems)]:
-            return f"only changed the word to {disguised[0]}"
+        if disguise := self._disguise(rewrite, new - set(terms(known))):
+            return f"only changed the words to {disguise}"
         before, after = self._findings(self.passage), self._findings(rewrite)
         if broken := after - before:
             return f"broke {', '.join(broken)}"
         same_words = new == set(terms(self.passage))
         return "mended nothing" if after == before and (same_words or self.only_detected()) else ""
 
-    def is_spare(self) -> bool:
-        """Whether the passage can go. Under an L1 rule it must hold not even a word of the brief's own."""
+    def is_spare(self, *, strictly: bool = False) -> bool:
+        """Whether the passage can go. `strictly`, as under an L1 rule, it holds not even a word of the brief's own."""
         if not terms(self.rest) or self._facts():
             return False
-        named = {comment.rule_id for comment in self.comments}
-        if any(rule.risk != "L1" for rule in self.rules if rule.id in named):
+        if not strictly and any(rule.risk != "L1" for rule in self.named_rules()):
             return True
         quotes = " ".join(self.phrases)
         return not set(terms(self.passage)) & set(terms(self.brief)) - set(terms(f"{self.rest} {quotes}"))
@@ -75,8 +74,7 @@ class Vetting:
     def words_to_avoid(self, rewrites: Iterable[str]) -> tuple[str, ...]:
         """What offends in the passage and in failed rewrites, then what else its rules forbid."""
         failed = (found.quote for text in rewrites for _, found in self._unfixable(text))
-        named = {comment.rule_id for comment in self.comments}
-        checks = (check for rule in self.rules if rule.id in named for check in rule.check)
+        checks = (check for rule in self.named_rules() for check in rule.check)
         listed = (term for check in checks if isinstance(check, Forbid) for term in check.forbid)
         wanted = dict.fromkeys([*self.phrases, *failed, *listed])
         return tuple(phrase for phrase in wanted if 0 < len(phrase) <= LONGEST_PHRASE)[:MOST_PHRASES]
@@ -90,15 +88,28 @@ class Vetting:
         """Whether code can tell that every comment has been met."""
         return {comment.rule_id for comment in self.comments} <= self._findings(self.passage).keys()
 
+    def named_rules(self) -> list[Rule]:
+        return [rule for rule in self.rules if any(comment.rule_id == rule.id for comment in self.comments)]
+
+    def _disguise(self, rewrite: str, new_words: set[str]) -> str:
+        """What only a detector would miss: "prouder", "flaw-less", or a placeholder without its brackets."""
+        for phrase in self.phrases:
+            stems = tuple(word for word in terms(phrase) if len(word) > 3)
+            if longer := sorted(word for word in new_words if word.startswith(stems)):
+                return longer[0]
+            bare = phrase.strip(punctuation)
+            spelt = r"\W?".join(bare) if bare.isalpha() else re.escape(bare)
+            found = re.search(rf"(?i)\b{spelt}\b", rewrite)
+            if found and len(bare) > 3 and phrase.lower() not in rewrite.lower():
+                return found[0]
+        return ""
+
     def _facts(self) -> set[str]:
         """The figures and names that the brief gave, or with no brief the passage, and that only it holds."""
         given = self.brief or self.passage
         names = _names(given, _CAPITALISED if self.brief else _NAME) & _names(self.passage, _CAPITALISED)
         # A capital that only opens a sentence makes no name of a word that the rule itself speaks against.
-        named = {comment.rule_id for comment in self.comments}
-        names -= {word for rule in self.rules if rule.id in named for word in terms(rule.text)} - _names(
-            given
-        )
+        names -= {word for rule in self.named_rules() for word in terms(rule.text)} - _names(given)
         return (
             (_figures(given) & _figures(self.passage) | names) - _figures(self.rest) - set(terms(self.rest))
         )

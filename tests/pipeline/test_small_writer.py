@@ -52,7 +52,9 @@ def replies(office, monkeypatch, avoided):
         ("Our app costs $12.", "lost harbor"),
         ("Our Harbor app costs $12 from Monday.", "made up monday"),
         ("Our Harbor app, as of Shop, costs $12.", "made up shop"),
-        ("Our flawlesser Harbor app costs $12.", "only changed the word to flawlesser"),
+        ("Our flawlesser Harbor app costs $12.", "only changed the words to flawlesser"),
+        ("Our flaw-less Harbor app costs $12.", "only changed the words to flaw-less"),
+        ("Our `flawless` Harbor app costs $12.", "broke the markup"),
         ("Our **Harbor app costs $12.", "broke the markup"),
         ("Our superb Harbor app costs $12.", "broke B"),
         ("Our ___ Harbor app costs $12.", "left a blank"),
@@ -129,6 +131,7 @@ def test_a_deletion_leaves_no_gap(text, left, newline):
         ("Go. It is **cut**\n", "Go. New.\n", "Go.\n"),
         ("[Cut](a.md) it. See [the cut](b.md)\n\nGo.\n", "New. New.\n\nGo.\n", "Go.\n"),
         ("*Cut it. Go on.*\n", "*New. Go on.*\n", "*Go on.*\n"),
+        ("![A cut view](a.png)\n", "![New.](a.png)\n", "![](a.png)\n"),
         ("Go. *Cut it.*\n", "Go. *New.*\n", "Go.\n"),
     ],
 )
@@ -156,6 +159,8 @@ def test_the_writer_is_kept_from_the_words_at_fault_and_then_from_its_own_slips(
         ('"Come. Our flawless app is $12."', "Our app is $12.", '"Come. Our app is $12."'),
         ('"It is flawless. Harbor is $12."', "It is flawless.", '"Harbor is $12."'),
         ('"Harbor is $12. It is flawless."', "It is flawless.", '"Harbor is $12."'),
+        ('"It is flawless.\n\n## Harbor is $12', "It is flawless.", "## Harbor is $12"),
+        ('Harbor is $12.\n\nIt is a flawless size M"', "No.", "Harbor is $12."),
         ("Flawless Harbor opens on June 2.", "Harbor opens on June 2, 2024.", "Harbor opens on June 2."),
         ("Our Harbor app costs $12, and it is flawless!", "No.", "Our Harbor app costs $12."),
     ],
@@ -174,3 +179,24 @@ def test_a_text_that_is_too_long_loses_spare_sentences_only_if_that_is_enough(
     replies.append(draft := "Harbor costs $12. We hope that you will like it. Come by.")
     job = office.rules(rule("A", check=[{"length": {"max": most}}])).run(BRIEF)
     assert job.text == (published or f"{draft}\n")
+
+
+@pytest.mark.parametrize(
+    "draft",
+    [
+        "The Harbor app at $12 is due to get a flawless update.",
+        "The Harbor app costs $12 (tax included, and flawless).",
+        "The Harbor app at $12 works offline, but never on flawless old phones.",
+        "The flawless Harbor app costs $12, and we will ship it free.",
+    ],
+)
+def test_a_clause_stays_if_its_sentence_needs_it_or_it_is_innocent(office, replies, draft):
+    replies.append(draft)
+    assert office.run(BRIEF).text == f"{draft}\n"
+
+
+@pytest.mark.parametrize("needed", ["# A long title", "1. Unplug the unit.", "Parking is behind it."])
+def test_length_is_never_gained_from_structure_or_the_brief(office, replies, needed):
+    replies.append(draft := f"{needed}\n\nHarbor costs $12.")
+    job = office.rules(rule("A", check=[{"length": {"max": 4}}], risk="L2")).run(BRIEF)
+    assert job.text == f"{draft}\n"

@@ -42,8 +42,8 @@ def _bans(model: Loaded, phrase: str) -> Iterator[Ban]:
             yield encode(space + ordinal[1]), _tokens_matching(model, "^[A-Za-z]")
     elif _WORDS.fullmatch(phrase):
         word = next(iter(terms(phrase)), phrase)
-        for spelling in (word, f" {word}", word.capitalize(), f" {word.capitalize()}"):
-            tokens = encode(spelling)
+        spellings = {word, word.capitalize(), *re.findall(f"(?i){re.escape(word)}", phrase)}
+        for tokens in (encode(space + spelling) for spelling in spellings for space in ("", " ")):
             # An opening such as "P" or "in" is needed for other words.
             lead = int(len(tokens) > 1 and len(model.tokenizer.decode(tokens[:1]).strip()) < 4)
             yield tokens[:lead], [tokens[lead]]

@@ -45,6 +45,7 @@ def write(
         attention_mask=torch.ones_like(given),
         do_sample=False,
         max_new_tokens=min(max_tokens or room, room),
+        use_cache=True,
         prompt_lookup_num_tokens=GUESSED_TOKENS,
         logits_processor=[Avoiding(model, avoid)],
     )[0, len(prompt) :].tolist()
