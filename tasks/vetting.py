@@ -44,6 +44,9 @@ class Vetting:
             _names(rewrite) - _names(known, _CAPITALISED)
         ):
             return f"made up {', '.join(sorted(invented))}"
+        had, has = (Counter(_FIGURE.findall(text)) for text in (self.passage, rewrite))
+        if reused := sorted(figure for figure in had if has[figure] > had[figure]):
+            return f"made up another {reused[0]}"
         if len(new & set(terms(self.passage))) * 2 < len(new) or rewrite.count("\n") > self.passage.count(
             "\n"
         ):
@@ -64,7 +67,7 @@ class Vetting:
 
     def is_spare(self, *, strictly: bool = False) -> bool:
         """Whether the passage can go. `strictly`, as under an L1 rule, it holds not even a word of the brief's own."""
-        if not terms(self.rest) or self._facts():
+        if not terms(self.rest) or self._facts() - _figures(self.rest) - set(terms(self.rest)):
             return False
         if not strictly and any(rule.risk != "L1" for rule in self.named_rules()):
             return True
@@ -105,14 +108,12 @@ class Vetting:
         return ""
 
     def _facts(self) -> set[str]:
-        """The figures and names that the brief gave, or with no brief the passage, and that only it holds."""
+        """The figures and names that the brief gave, or with no brief the passage, and that it holds."""
         given = self.brief or self.passage
         names = _names(given, _CAPITALISED if self.brief else _NAME) & _names(self.passage, _CAPITALISED)
         # A capital that only opens a sentence makes no name of a word that the rule itself speaks against.
         names -= {word for rule in self.named_rules() for word in terms(rule.text)} - _names(given)
-        return (
-            (_figures(given) & _figures(self.passage) | names) - _figures(self.rest) - set(terms(self.rest))
-        )
+        return _figures(given) & _figures(self.passage) | names
 
     def _findings(self, text: str) -> Counter[str]:
         return Counter(rule_id for rule_id, _ in self._unfixable(text))

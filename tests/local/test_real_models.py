@@ -79,6 +79,7 @@ def test_a_chat_model_says_why_it_stopped_and_what_it_cannot_read(tmp_path):
     ("sentence", "phrase", "written"),
     [
         ("We open on June 2nd at noon.", "June 2nd", r"June 2[a-z]"),
+        ("We open, so do not hesitate.", "do not hesitate", "hesitate"),
         ("We open today!", "!", "!"),
         ("We are thrilled to open.", "thrilled", "(?i)thril"),
     ],

@@ -56,6 +56,7 @@ def replies(office, monkeypatch, avoided):
         ("Our flaw-less Harbor app costs $12.", "only changed the words to flaw-less"),
         ("Our `flawless` Harbor app costs $12.", "broke the markup"),
         ("Our **Harbor app costs $12.", "broke the markup"),
+        ("Our 12% Harbor app costs $12.", "made up another 12"),
         ("Our superb Harbor app costs $12.", "broke B"),
         ("Our ___ Harbor app costs $12.", "left a blank"),
         ("Sure, here goes:\nOur Harbor app costs $12.", "said something else"),

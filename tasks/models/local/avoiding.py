@@ -10,6 +10,7 @@ from rule_pool.library.terms import terms
 from tasks.models.local.weights import Loaded
 
 _MARK = re.compile(r"[^\w?？]")  # a question without its mark is still one
+_NEGATIONS = {"no", "not", "never", "don", "t"}  # without them, a model says the opposite
 _ORDINAL = re.compile(r"(.*?\d)(?:st|nd|rd|th)\b")
 _WORDS = re.compile(r"[^\W\d](?:\D*[^\W\d])?")
 
@@ -41,7 +42,7 @@ def _bans(model: Loaded, phrase: str) -> Iterator[Ban]:
         for space in ("", " "):
             yield encode(space + ordinal[1]), _tokens_matching(model, "^[A-Za-z]")
     elif _WORDS.fullmatch(phrase):
-        word = next(iter(terms(phrase)), phrase)
+        word = next((word for word in terms(phrase) if word not in _NEGATIONS), phrase)
         spellings = {word, word.capitalize(), *re.findall(f"(?i){re.escape(word)}", phrase)}
         for tokens in (encode(space + spelling) for spelling in spellings for space in ("", " ")):
             # An opening such as "P" or "in" is needed for other words.
