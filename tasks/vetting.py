@@ -8,7 +8,7 @@ from string import punctuation
 
 from rule_pool.detectors import detect
 from rule_pool.detectors.forbid import Forbid
-from rule_pool.documents import parse
+from rule_pool.documents import fold, parse
 from rule_pool.library.terms import terms
 from rule_pool.records import Comment, Evidence
 from rule_pool.rules.rule import Rule
@@ -19,6 +19,7 @@ MOST_PHRASES = 50
 
 _FIGURE = re.compile(r"\d+(?:[.,]\d+)*")
 _YEAR = re.compile(r"(?<=\d), ((?:19|20)\d\d)\b")
+_NEGATED = re.compile(r"(?:\b(?:no|not|never|cannot) |n't |[不没未无别勿])([a-z]+|\w)")
 _CAPITALISED = re.compile(r"\b[A-Z][A-Za-z]+")
 _NAME = re.compile(r"(?<=[a-z0-9,] )[A-Z][A-Za-z]+")
 
@@ -37,33 +38,8 @@ class Vetting:
 
     def fault(self, rewrite: str) -> str:
         """Why the rewrite may not take the passage's place, if there is a reason."""
-        new, known = set(terms(rewrite)), f"{self.brief}\n{self.passage}\n{self.rest}"
-        if lost := self._facts() - _figures(rewrite) - new:
-            return f"lost {', '.join(sorted(lost))}"
-        if invented := (_figures(rewrite) - _figures(known)) | (
-            _names(rewrite) - _names(known, _CAPITALISED)
-        ):
-            return f"made up {', '.join(sorted(invented))}"
-        had, has = (Counter(_FIGURE.findall(text)) for text in (self.passage, rewrite))
-        if reused := sorted(figure for figure in had if has[figure] > had[figure]):
-            return f"made up another {reused[0]}"
-        if len(new & set(terms(self.passage))) * 2 < len(new) or rewrite.count("\n") > self.passage.count(
-            "\n"
-        ):
-            return "said something else"
-        if self.rest and len(rewrite) * 3 < len(self.passage):
-            return "said too little"
-        if "__" in rewrite and "__" not in self.passage:
-            return "left a blank"
-        if unpaired(rewrite) != unpaired(self.passage) or rewrite.count("`") > self.passage.count("`"):
-            return "broke the markup"
-        if disguise := self._disguise(rewrite, new - set(terms(known))):
-            return f"only changed the words to {disguise}"
-        before, after = self._findings(self.passage), self._findings(rewrite)
-        if broken := after - before:
-            return f"broke {', '.join(broken)}"
-        same_words = new == set(terms(self.passage))
-        return "mended nothing" if after == before and (same_words or self.only_detected()) else ""
+        checks = self._changed_facts, self._changed_sense, self._only_hid_it, self._mended_nothing
+        return next(filter(None, (check(rewrite) for check in checks)), "")
 
     def is_spare(self, *, strictly: bool = False) -> bool:
         """Whether the passage can go. `strictly`, as under an L1 rule, it holds not even a word of the brief's own."""
@@ -84,8 +60,7 @@ class Vetting:
 
     def without_invented_years(self, rewrite: str) -> str:
         """A small model completes "June 2" with a year of its own."""
-        known = _figures(f"{self.brief} {self.passage} {self.rest}")
-        return _YEAR.sub(lambda year: year[0] if year[1] in known else "", rewrite)
+        return _YEAR.sub(lambda year: year[0] if year[1] in _figures(self._known) else "", rewrite)
 
     def only_detected(self) -> bool:
         """Whether code can tell that every comment has been met."""
@@ -94,18 +69,56 @@ class Vetting:
     def named_rules(self) -> list[Rule]:
         return [rule for rule in self.rules if any(comment.rule_id == rule.id for comment in self.comments)]
 
-    def _disguise(self, rewrite: str, new_words: set[str]) -> str:
-        """What only a detector would miss: "prouder", "flaw-less", or a placeholder without its brackets."""
+    @property
+    def _known(self) -> str:
+        return f"{self.brief}\n{self.passage}\n{self.rest}"
+
+    def _changed_facts(self, rewrite: str) -> str:
+        figures = _figures(rewrite)
+        if lost := self._facts() - figures - set(terms(rewrite)):
+            return f"lost {', '.join(sorted(lost))}"
+        names = _names(rewrite) - _names(self._known, _CAPITALISED)
+        if invented := (figures - _figures(self._known)) | names:
+            return f"made up {', '.join(sorted(invented))}"
+        had, has = (Counter(_FIGURE.findall(text)) for text in (self.passage, rewrite))
+        return next((f"made up another {figure}" for figure in had if has[figure] > had[figure]), "")
+
+    def _changed_sense(self, rewrite: str) -> str:
+        new, size = set(terms(rewrite)), len(self.passage)
+        if len(new & set(terms(self.passage))) * 2 < len(new) or rewrite.count("\n") > self.passage.count(
+            "\n"
+        ):
+            return "said something else"
+        if self.rest and not size / 3 <= len(rewrite) <= size * 1.25 + 20:
+            return "said too little" if len(rewrite) < size else "said too much"
+        had, has = (set(_NEGATED.findall(fold(text))) for text in (self.passage, rewrite))
+        if has - had or any(re.search(rf"(?<![a-z]){word}(?![a-z])", fold(rewrite)) for word in had - has):
+            return "changed what is denied"
+        if "__" in rewrite and "__" not in self.passage:
+            return "left a blank"
+        if unpaired(rewrite) != unpaired(self.passage) or rewrite.count("`") > self.passage.count("`"):
+            return "broke the markup"
+        return ""
+
+    def _only_hid_it(self, rewrite: str) -> str:
+        """As in "prouder", "flaw-less", or a placeholder without its brackets, which only a detector would miss."""
+        new_words = sorted(set(terms(rewrite)) - set(terms(self._known)))
         for phrase in self.phrases:
             stems = tuple(word for word in terms(phrase) if len(word) > 3)
-            if longer := sorted(word for word in new_words if word.startswith(stems)):
-                return longer[0]
-            bare = phrase.strip(punctuation)
-            spelt = r"\W?".join(bare) if bare.isalpha() else re.escape(bare)
-            found = re.search(rf"(?i)\b{spelt}\b", rewrite)
-            if found and len(bare) > 3 and phrase.lower() not in rewrite.lower():
-                return found[0]
+            found = [word for word in new_words if word.startswith(stems)]
+            if len(bare := phrase.strip(punctuation)) > 3 and phrase.lower() not in rewrite.lower():
+                spelt = r"\W?".join(bare) if bare.isalpha() else re.escape(bare)
+                found += re.findall(rf"(?i)\b{spelt}\b", rewrite)
+            if found:
+                return f"only changed the words to {found[0]}"
         return ""
+
+    def _mended_nothing(self, rewrite: str) -> str:
+        before, after = self._findings(self.passage), self._findings(rewrite)
+        if broken := after - before:
+            return f"broke {', '.join(broken)}"
+        same_words = set(terms(rewrite)) == set(terms(self.passage))
+        return "mended nothing" if after == before and (same_words or self.only_detected()) else ""
 
     def _facts(self) -> set[str]:
         """The figures and names that the brief gave, or with no brief the passage, and that it holds."""

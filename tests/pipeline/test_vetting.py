@@ -1,3 +1,5 @@
+import pytest
+
 from rule_pool.records import Comment, Evidence
 from tasks.vetting import Vetting
 from tests.support.office import rule
@@ -14,3 +16,23 @@ def test_a_word_that_the_rule_speaks_against_is_no_name_to_keep(office):
 def test_a_rewrite_keeps_a_name_even_if_another_sentence_has_it():
     vetting = Vetting("Mei is away, sadly.", "Write to Mei.", "Mei is away.", [], [])
     assert vetting.fault("We are away.") == "lost mei"
+
+
+@pytest.mark.parametrize(
+    ("passage", "rewrite", "fault"),
+    [
+        ("Please do not hesitate to call us.", "Please do not call us.", "changed what is denied"),
+        ("Sadly, we won’t refund the fee.", "We refund the fee.", "changed what is denied"),
+        ("很遗憾，我们不退还费用。", "很遗憾，我们退还费用。", "changed what is denied"),
+        (
+            "Welcome to our tiny shop!",
+            "Welcome to our tiny shop, where we will all be with you for a day.",
+            "said too much",
+        ),
+        ("Please do not hesitate to call us.", "Please call us.", ""),
+        ("Sadly, we won’t refund the fee.", "We will not refund the fee.", ""),
+    ],
+)
+def test_a_rewrite_keeps_the_sense_that_code_can_see(passage, rewrite, fault):
+    judged = [Comment(rule_id="J", evidence=Evidence())]
+    assert Vetting(passage, "More text.", "", judged, []).fault(rewrite) == fault
