@@ -32,14 +32,18 @@ if __name__ == "__main__":
 """
 
 
-def timed(action: Callable[[], object], repeats: int) -> float:
-    """The median, after one run that warms the caches and makes the databases."""
+def timed(action: Callable[[], object], repeats: int) -> list[float]:
+    """Seconds each, after one run that warms the caches and makes the databases."""
     seconds = []
     for _ in range(repeats + 1):
         began = time.monotonic()
         action()
         seconds.append(time.monotonic() - began)
-    return median(seconds[1:])
+    return seconds[1:]
+
+
+def spread(seconds: list[float], places: int = 1) -> str:
+    return f"{median(seconds):.{places}f} s ({min(seconds):.{places}f}-{max(seconds):.{places}f})"
 
 
 def command(office: Office, *arguments: str, code: int = 0) -> None:
@@ -47,8 +51,8 @@ def command(office: Office, *arguments: str, code: int = 0) -> None:
     assert done.returncode == code, done.stderr
 
 
-def compare(label: str, floor: float, model: float, no_model: float) -> tuple[str, ...]:
-    return label, f"{floor:.1f} s", *(f"{ours:.1f} s ({ours / floor:.2f}x)" for ours in (model, no_model))
+def compare(label: str, floor: list[float], *ours: list[float]) -> tuple[str, ...]:
+    return label, spread(floor), *(f"{spread(one)}, {median(one) / median(floor):.2f}x" for one in ours)
 
 
 def in_the_foreground(office: Office, label: str, env: dict[str, str], repeats: int) -> tuple[str, ...]:
@@ -103,7 +107,7 @@ def clicks(stack: Stack, slack: FakeSlack, repeats: int) -> list[tuple[str, str]
         published.append(time.monotonic() - began)
         stack.reaches(run, "Published")
     return [
-        (f"A click is {what}", f"{median(seconds):.2f} s, at most {max(seconds):.2f} s")
+        (f"A click is {what}", spread(seconds, 2))
         for what, seconds in (("acknowledged", acknowledged), ("published", published))
     ]
 
@@ -114,14 +118,14 @@ def listings(office: Office, jobs: int, repeats: int) -> list[tuple[str, str]]:
         if number % 10:
             office.answer(job)
     return [
-        (f"`{words[0]}`, with {jobs} jobs", f"{timed(lambda w=words: command(office, *w), repeats):.2f} s")
+        (f"`{words[0]}`, with {jobs} jobs", spread(timed(lambda w=words: command(office, *w), repeats), 2))
         for words in (("show", job.id), ("inbox",), ("jobs",))
     ]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--jobs", type=int, default=300, help="in the ledger that show, inbox and jobs read")
     options = parser.parse_args()
     repeats, rules = options.repeats, [forbid(f"R{number}", f"word{number}") for number in range(15)]
@@ -138,7 +142,8 @@ def main() -> None:
                 in_the_foreground(office, "Foreground, under `up`", env, repeats),
                 *on_the_worker(stack, repeats),
             )
-            waits = clicks(stack, slack, max(repeats, 5))
+            waits = clicks(stack, slack, repeats)
+        print(f"Medians of {repeats}, with the least and the most.\n")
         print_table(("A job to its gate", "Empty flow", "From a brief", "From a draft, no model"), rows)
         waits += listings(Office(Path(folder, "listings")).rules(*rules), options.jobs, repeats)
         print_table(("Wait", "Median"), waits)
