@@ -3,6 +3,7 @@
 `up` keeps one. The copy takes its caller's environment, folder and output, gets its signals and ends with it.
 """
 
+import atexit
 import gc
 import os
 import pickle
@@ -27,7 +28,11 @@ Result = TypeVar("Result")
 SUPPORTED = sys.platform == "linux"
 """On macOS, a process that has used the system's libraries cannot safely fork."""
 
-_IMPORTS = "litellm", "openai.resources", "prefect.flow_engine", "flows.pipeline", "flows.foreground"
+_IMPORTS = (
+    *("flows.foreground", "flows.pipeline", "prefect.flow_engine", "prefect.utilities.visualization"),
+    *("litellm", "litellm.proxy.openai_files_endpoints.common_utils", "openai.resources"),
+)
+"""With what the libraries import only at their first call."""
 _MUST_MATCH = "RULEPROOF_WORKSPACE", "PYTHON", "LITELLM_"
 _OUTPUT = 1, 2
 _SIGNALS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
@@ -96,8 +101,10 @@ def serve() -> None:
     with socket.socket(socket.AF_UNIX) as door:
         door.bind(_address())
         door.listen()
+        atexit.register(_leave)  # before the libraries register theirs, so that it runs after them
         for name in _IMPORTS:
-            import_module(name)
+            with suppress(ImportError):  # another version may have moved it
+                import_module(name)
         gc.freeze()  # or each copy's collector would touch, and so duplicate, the shared memory
         signal.signal(signal.SIGCHLD, signal.SIG_IGN)
         while sys.stdin not in select.select([door, sys.stdin], [], [])[0]:
@@ -141,6 +148,13 @@ def _take_the_callers_place(requests: BinaryIO) -> None:
     os.umask(umask)
     refresh_global_settings_context()
     setup_logging(incremental=False)
+
+
+def _leave() -> None:
+    """Without taking every module apart, which would keep the caller waiting for half a second."""
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(0)
 
 
 def _end_with_the_caller(line: int) -> None:
