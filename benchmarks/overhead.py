@@ -90,7 +90,7 @@ def on_the_worker(stack: Stack, repeats: int) -> list[tuple[str, ...]]:
         )
         for label, name in (
             ("On the worker", "empty/stock"),
-            ("The same, the empty flow launched our way", "empty/tuned"),
+            ("The same, the empty flow also from the standby", "empty/tuned"),
         )
     ]
 
