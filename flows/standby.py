@@ -16,12 +16,12 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar, cast
 
 from rule_pool.errors import RuleproofError, ServiceError
+from rule_pool.files import digest
 
 Result = TypeVar("Result")
 
@@ -69,7 +69,7 @@ def _address() -> str:
     settings = sorted(item for item in os.environ.items() if item[0].startswith(_MUST_MATCH))
     limits = os.nice(0), sorted(os.sched_getaffinity(0)), resource.getrlimit(resource.RLIMIT_AS)
     made_with = sys.prefix, __file__, Path(__file__).stat().st_mtime_ns, settings, limits
-    return f"\0ruleproof-{sha256(repr(made_with).encode()).hexdigest()}"
+    return f"\0ruleproof-{digest(repr(made_with))}"
 
 
 def _is_our_account(line: socket.socket) -> bool:

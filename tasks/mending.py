@@ -177,7 +177,7 @@ def _coax(bench: Workbench, writer: Model, edit: Edit, rest: str) -> None:
     """
     job, vetting = bench.job, _vetting(bench, edit, rest)
     spare = _is_its_own(job) and vetting.is_spare()
-    shorter = without_last_clause(vetting) if _is_its_own(job) else ""
+    shorter = without_last_clause(vetting) if _is_its_own(job) and not spare else ""
     # Code cannot vet a judged rule, so a small model could paraphrase the breach for ever.
     tried = {c.rule_id for event in job.contracts for c in event.comments if c.decision == "accepted"}
     again = any(c.rule_id in tried and bench.standings[c.rule_id].rule.judged for c in edit.comments)

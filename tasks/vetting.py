@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from string import punctuation
 
 from rule_pool.detectors import detect
@@ -64,7 +65,7 @@ class Vetting:
 
     def only_detected(self) -> bool:
         """Whether code can tell that every comment has been met."""
-        return {comment.rule_id for comment in self.comments} <= self._findings(self.passage).keys()
+        return {comment.rule_id for comment in self.comments} <= self._found_in_passage.keys()
 
     def named_rules(self) -> list[Rule]:
         return [rule for rule in self.rules if any(comment.rule_id == rule.id for comment in self.comments)]
@@ -72,6 +73,10 @@ class Vetting:
     @property
     def _known(self) -> str:
         return f"{self.brief}\n{self.passage}\n{self.rest}"
+
+    @cached_property
+    def _found_in_passage(self) -> Counter[str]:
+        return self._findings(self.passage)
 
     def _changed_facts(self, rewrite: str) -> str:
         figures = _figures(rewrite)
@@ -114,7 +119,7 @@ class Vetting:
         return ""
 
     def _mended_nothing(self, rewrite: str) -> str:
-        before, after = self._findings(self.passage), self._findings(rewrite)
+        before, after = self._found_in_passage, self._findings(rewrite)
         if broken := after - before:
             return f"broke {', '.join(broken)}"
         same_words = set(terms(rewrite)) == set(terms(self.passage))
