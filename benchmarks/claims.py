@@ -11,9 +11,9 @@ from pathlib import Path
 
 from benchmarks.retrieval import read_lines
 from benchmarks.stats import print_table, share
-from rule_pool.excerpts import Excerpt
 from rule_pool.health.scores import Z_95
-from rule_pool.library.cases import Case
+from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim
 from rule_pool.settings.agents import Agent
 from tasks.models.local.claims import stems

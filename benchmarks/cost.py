@@ -10,7 +10,7 @@ import tomlkit
 
 from benchmarks.stats import print_table
 from rule_pool.documents import parse
-from tasks.checking.document import check_document
+from tasks.check.document import check_document
 from tasks.models import model
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office, rule

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.stats import print_table, share
 from rule_pool.documents import parse
-from rule_pool.editions.differences import differences, paired
+from tasks.editions.differences import differences, paired
 
 Change = tuple[str, int, int, str]
 """What is done, and the span with what takes its place."""

@@ -18,11 +18,11 @@ from tempfile import TemporaryDirectory
 from benchmarks.stats import print_table
 from rule_pool.documents import parse
 from rule_pool.library.source import Scope
-from rule_pool.rules.importing.wording import is_directive
 from rule_pool.settings.agents import Agent
 from rule_pool.workspace import Workspace
 from tasks.evidence.library import open_library
 from tasks.evolution.extraction import Extractor, every_passage
+from tasks.importing.wording import is_directive
 from tasks.models.model import make_model
 
 

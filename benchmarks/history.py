@@ -8,11 +8,11 @@ from typing import Any
 
 import yaml
 
-from rule_pool.files import digest
 from rule_pool.ledger.events import Event
 from rule_pool.ledger.events.jobs import Gated, Observed, Revised, Submitted
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Evidence, Observation, Observer
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 
 

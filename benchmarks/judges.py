@@ -17,11 +17,11 @@ from pathlib import Path
 
 from benchmarks.stats import print_table, share
 from rule_pool.documents import parse
-from rule_pool.files import digest, read_text
 from rule_pool.records import Status
 from rule_pool.rules.rule import Rule
 from rule_pool.settings import SETTINGS_FILE, load_settings
 from rule_pool.settings.agents import Agent
+from rule_pool.system.files import digest, read_text
 from tasks.models.model import make_model
 
 

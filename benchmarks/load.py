@@ -14,9 +14,9 @@ from pathlib import Path
 
 from benchmarks.stats import print_table
 from gates.approval.answers import Ruling, answer
-from rule_pool.errors import RefusedError
 from rule_pool.ledger.chain import verify_chain
 from rule_pool.ledger.events.jobs import Answered, Published
+from rule_pool.system.errors import RefusedError
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office, forbid, rule
 from tests.support.postgres import Postgres

@@ -15,10 +15,10 @@ from markdown_it import MarkdownIt
 from benchmarks.stats import print_table
 from rule_pool.detectors import apply_fixes
 from rule_pool.documents import Document, parse, read_document
-from rule_pool.documents.markdown import front_matter
+from rule_pool.documents.formats.markdown import front_matter
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
-from rule_pool.rules.unread import with_unread_parts
+from tasks.check.unread import with_unread_parts
 
 SEED = 14
 PLANTS = (" best on the market ", "销量第一")

@@ -6,9 +6,9 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
-from rule_pool.files import digest, read_text, write_text
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.settings.agents import Agent
+from rule_pool.system.files import digest, read_text, write_text
 from tasks.asking.asker import Call
 from tasks.models.gateway import complete
 

@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 
 from benchmarks.stats import print_table
-from rule_pool.files import digest
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope, slug
 from rule_pool.library.vectors import Embedder
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 from tasks.models.embedding import embedder_for
 

@@ -21,7 +21,7 @@ from rule_pool.documents import Document, parse, read_document
 from rule_pool.documents.sentences import count_words
 from rule_pool.records import Row
 from rule_pool.workspace import Workspace
-from tasks.checking.document import check_document
+from tasks.check.document import check_document
 
 STARTER = Path(str(files("ruleproof") / "starter"))
 Cases = Sequence[Mapping[str, str]]

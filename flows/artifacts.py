@@ -8,9 +8,9 @@ from flows.markup import Html, bullets, folded, heading, joined, page, table, ta
 from flows.story import Hold, holds
 from gates.approval.changes import Change, changes, shortened
 from gates.approval.summary import Point, Summary, summarise
-from rule_pool.clipping import clipped
 from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Request, Row
+from rule_pool.text.shorten import clipped, first_few
 from rule_pool.workspace import Workspace
 
 DIVIDER = "\n\n<hr>\n\n"
@@ -145,7 +145,4 @@ def _contract(rows: Sequence[Row]) -> Iterator[Html]:
 
 
 def _some(job: Job, items: Sequence[object], what: str) -> list[object]:
-    """The first of them and, if there are more, a line that says where."""
-    if len(items) <= _MOST:
-        return list(items)
-    return [*items[:_MOST], f"… and {len(items) - _MOST} more {what}. See `ruleproof show {job.id}`."]
+    return first_few(items, _MOST, f"{what}. See `ruleproof show {job.id}`.")

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from flows.endings import failed
 from flows.markup import bullets
-from rule_pool.errors import InputError, RuleproofError
+from rule_pool.system.errors import InputError, RuleproofError
 from rule_pool.workspace import Workspace
 from tasks.evolution import calibration
 

@@ -8,7 +8,7 @@ import html
 import re
 from collections.abc import Iterable, Sequence
 
-from rule_pool.clipping import clipped
+from rule_pool.text.shorten import clipped
 
 _LONGEST_LINE = 1000
 # An address would run off the page, and Prefect strips both <wbr> and styles.

@@ -24,10 +24,10 @@ from flows.locks import job_lock_name, lock_with_timeout
 from flows.markup import table
 from flows.run_names import is_made_up
 from gates.approval.requests import reopen
-from rule_pool.errors import RuleproofError
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import Job, load_job
-from rule_pool.validation import parse_date
+from rule_pool.system.errors import RuleproofError
+from rule_pool.system.validation import parse_date
 from rule_pool.workspace import Workspace
 from tasks.evidence.trace import trace_rows
 from tasks.stages.intake import Order

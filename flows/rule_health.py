@@ -11,7 +11,7 @@ from prefect.states import Completed
 from flows.endings import failed
 from flows.markup import bullets, heading, page, table
 from gates.slack.outbox import post
-from rule_pool.errors import RuleproofError
+from rule_pool.system.errors import RuleproofError
 from rule_pool.workspace import Workspace
 from tasks.evolution.nightly import TITLE, Night, run_nightly
 from tasks.evolution.wording import HEALTH_COLUMNS, health_row, named

@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from gates.approval.people import PREFECT, Quorum
 from gates.approval.summary import title_of
-from rule_pool.clipping import clipped
 from rule_pool.ledger.events import Event
 from rule_pool.ledger.events import jobs as events
 from rule_pool.ledger.job import Job
 from rule_pool.records import Request
 from rule_pool.settings import Settings
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 
 _TOLD = (

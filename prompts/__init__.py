@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
-from rule_pool.errors import InputError
-from rule_pool.files import digest
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest
 
 _FIRST_TO_VARY = re.compile(r"\n\n(?:(?:.+\n)?<\w+-[0-9a-f]{6}>\n|The brief\b)")
 _TAG = re.compile(r"(?i)</?(\w+-[0-9a-f]{6})(?![\w-])")

@@ -5,7 +5,7 @@ Every other package imports this one first, so telemetry is off and proxies are 
 
 import os
 
-from rule_pool.proxies import tidy_proxies
+from rule_pool.system.proxies import tidy_proxies
 
 NO_TELEMETRY = {
     "ANONYMIZED_TELEMETRY": "False",

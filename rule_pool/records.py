@@ -4,6 +4,8 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel, ConfigDict
 
+from rule_pool.text.shorten import first_few
+
 Risk = Literal["L1", "L2", "L3"]
 Stage = Literal["draft", "review", "absorb", "iterate", "publish"]
 Status = Literal["applied", "violated", "corrected", "not_applicable", "waived", "unknown"]
@@ -45,6 +47,9 @@ class Evidence(Record):
     note: str = ""
     fix: str | None = None
     """What code may put in the quote's place."""
+
+
+ORIGINAL_SAYS = "\nThe original: "
 
 
 class JudgeRecord(Record):
@@ -106,9 +111,7 @@ class Row(Observation):
     @property
     def summary(self) -> str:
         """The first of the evidence, the note and any warnings, on one line."""
-        quoted = [f"{e.line}:{e.column} “{e.quote}”" if e.quote else e.note for e in self.evidence[:3]]
-        if len(self.evidence) > 3:
-            quoted.append(f"and {len(self.evidence) - 3} more")
+        quoted = first_few(f"{e.line}:{e.column} “{e.quote}”" if e.quote else e.note for e in self.evidence)
         return " ".join("; ".join(dict.fromkeys(filter(None, (*quoted, self.note, *self.warnings)))).split())
 
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from rule_pool.errors import InputError
 from rule_pool.rules.manifest import load_rules
 from rule_pool.rules.rule import Rule
 from rule_pool.settings import SETTINGS_FILE, Settings, load_settings
+from rule_pool.system.errors import InputError
 
 if TYPE_CHECKING:
     from rule_pool.ledger.store import Ledger

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import rule_pool.workspace
 from rule_pool.documents import parse
-from rule_pool.errors import RuleproofError, ServiceError
-from rule_pool.files import check_text
 from rule_pool.ledger.job import load_job
 from rule_pool.records import Contract, Evidence, Format, Row
+from rule_pool.system.errors import RuleproofError, ServiceError
+from rule_pool.system.files import check_text
 from ruleproof.background import resume_and_wait, resume_detached
 from ruleproof.views import JobStatus, status_of
-from tasks.checking.document import check_document
+from tasks.check.document import check_document
 
 __all__ = ["Contract", "Evidence", "JobStatus", "Row", "RuleproofError", "Workspace"]
 

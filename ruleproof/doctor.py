@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from flows.runtime.address import server_in_use
 from gates.decision.admission import admission_notes
-from rule_pool.errors import RefusedError, RuleproofError
 from rule_pool.health.golden import CASES_FOLDER, filed_cases
 from rule_pool.ledger.chain import verify_chain
 from rule_pool.records import Role
-from rule_pool.secrets import redact
+from rule_pool.system.errors import RefusedError, RuleproofError
+from rule_pool.system.secrets import redact
 from rule_pool.workspace import Workspace
 from tasks.models.catalogue import retirement
 from tasks.models.embedding import embedder_for

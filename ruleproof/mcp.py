@@ -10,14 +10,14 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
-from rule_pool.errors import RefusedError, RuleproofError
-from rule_pool.excerpts import Excerpt, Hit
+from gates.decision.pool import check_task_type, load_pool
+from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.ledger.job import load_job
 from rule_pool.library.source import Scope, audiences
 from rule_pool.records import Format, Row
-from rule_pool.secrets import redact
-from rule_pool.standing import check_task_type, standings
-from rule_pool.validation import fold_name
+from rule_pool.system.errors import RefusedError, RuleproofError
+from rule_pool.system.secrets import redact
+from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 from ruleproof import api
 from ruleproof.views import JobStatus
@@ -68,8 +68,8 @@ class Tools:
     def list_rules(self, task_type: TaskType = "") -> Rules:
         """The house rules in force, each with its text and risk. L3 is a red line."""
         workspace = self._current(task_type)
-        pool = standings(workspace, task_type, workspace.today())
-        return Rules(rules=[standing.as_json() for standing in pool.values()])
+        pool = load_pool(workspace, task_type, workspace.today())
+        return Rules(rules=[entry.as_json() for entry in pool.values()])
 
     def check_text(
         self,

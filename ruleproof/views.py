@@ -5,9 +5,9 @@ from typing import Literal, Self
 
 from gates.approval.discussion import state
 from gates.approval.people import Quorum
+from rule_pool.ledger.critic_thread import Decision, Exchange
 from rule_pool.ledger.events.critics import Grade
 from rule_pool.ledger.job import Job, State
-from rule_pool.ledger.thread import Decision, Exchange
 from rule_pool.records import STAGES, Contract, Record, Request, Risk, Stage
 from rule_pool.workspace import Workspace
 

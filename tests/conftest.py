@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 
 import prompts
 import rule_pool  # noqa: F401  (turns telemetry off)
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from ruleproof.cli import build_app
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office

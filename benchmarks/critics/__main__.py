@@ -16,8 +16,8 @@ import yaml
 from benchmarks.replies import PATIENT, remembering
 from benchmarks.stats import print_table, share
 from rule_pool.documents import parse
-from rule_pool.files import read_text, write_text
 from rule_pool.settings.agents import Agent
+from rule_pool.system.files import read_text, write_text
 from tasks.models.model import Model, make_model
 from tasks.review.critics import Reading, criticise
 

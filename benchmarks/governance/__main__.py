@@ -12,8 +12,8 @@ from pathlib import Path
 from benchmarks.governance.report import print_report, save_chart
 from benchmarks.governance.trials import BRIEFS, POOL, run_trial
 from benchmarks.replies import remembering
-from rule_pool.errors import RuleproofError
-from rule_pool.files import write_text
+from rule_pool.system.errors import RuleproofError
+from rule_pool.system.files import write_text
 
 
 def main() -> None:

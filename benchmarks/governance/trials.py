@@ -14,10 +14,10 @@ from benchmarks.replies import PATIENT
 from gates.approval.answers import Ruling, answer, local_identity
 from rule_pool.detectors import apply_fixes
 from rule_pool.documents import parse
-from rule_pool.files import read_text, write_text
 from rule_pool.ledger.job import Job
 from rule_pool.rules.detection import detect
 from rule_pool.settings.agents import infer_family
+from rule_pool.system.files import read_text, write_text
 from rule_pool.workspace import Workspace
 from tasks.models.model import model_for
 from tasks.stages.loop import Order, submit, work

@@ -15,12 +15,12 @@ from pathlib import Path
 import yaml
 
 from rule_pool.documents import Document, parse, read_document
-from rule_pool.errors import InputError
 from rule_pool.rules.detection import detect
-from rule_pool.rules.importing import import_rules
 from rule_pool.rules.manifest import load_rules, split_source
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.rulebook import Rulebook
+from rule_pool.system.errors import InputError
+from tasks.importing import import_rules
 
 
 def imported(guide: Path) -> tuple[Rule, ...]:

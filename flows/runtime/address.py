@@ -10,9 +10,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from rule_pool.errors import InputError
-from rule_pool.files import write_text
-from rule_pool.proxies import keep_loopback_direct
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import write_text
+from rule_pool.system.proxies import keep_loopback_direct
 from rule_pool.workspace import WORKSPACE_VARIABLE, Workspace
 
 

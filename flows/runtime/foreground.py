@@ -11,8 +11,8 @@ from uuid import UUID
 from flows.locks import job_lock_name, lock_with_timeout
 from flows.runtime.address import own_address, point_at, server_in_use
 from flows.runtime.processes import Child, await_server, start_server
-from rule_pool.errors import ServiceError
 from rule_pool.ledger.job import Job, load_job
+from rule_pool.system.errors import ServiceError
 from rule_pool.workspace import Workspace
 
 _FLUSH_SECONDS = 10

@@ -3,9 +3,9 @@
 from prefect.client.orchestration import SyncPrefectClient
 
 from flows.runtime.reconciler import DEPLOYMENT
+from gates.decision.pool import known_task_types
 from rule_pool.rules.manifest import MANIFEST_FILE
 from rule_pool.settings import SETTINGS_FILE
-from rule_pool.standing import known_task_types
 from rule_pool.workspace import Workspace
 
 _KNOWN = " Known here: "

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from flows.runtime.address import Address, prefect_home
 from flows.runtime.prefect_cli import GRACE_SECONDS
-from rule_pool.errors import ServiceError
+from rule_pool.system.errors import ServiceError
 from rule_pool.workspace import Workspace
 
 POOL = "ruleproof"

@@ -17,9 +17,9 @@ from flows.history import OPEN_STATES, read_runs, record_answers, state_of
 from flows.locks import is_held, job_lock_name
 from gates.approval.people import PREFECT
 from gates.approval.requests import cancel, expire_if_due, reopen
-from rule_pool.errors import RefusedError
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import Board, Job, load_job
+from rule_pool.system.errors import RefusedError
 from rule_pool.workspace import Workspace
 from tasks.stages.loop import fail
 

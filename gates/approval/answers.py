@@ -18,8 +18,6 @@ from gates.approval.requests import closed_by, closing_key, expire_if_due, find_
 from gates.decision.contracts import views_of
 from gates.decision.rulings import findings, subject
 from rule_pool.documents import parse
-from rule_pool.errors import InputError, RefusedError, VoidedError
-from rule_pool.files import check_text, digest
 from rule_pool.ledger.events.jobs import (
     Answer,
     Answered,
@@ -33,6 +31,8 @@ from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Request, Row, SavedAs
 from rule_pool.settings import Settings
+from rule_pool.system.errors import InputError, RefusedError, VoidedError
+from rule_pool.system.files import check_text, digest
 from rule_pool.workspace import Workspace
 
 

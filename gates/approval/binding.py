@@ -6,19 +6,19 @@ from hashlib import sha256
 
 from gates.approval.people import groups_to_publish
 from gates.approval.replacing import file_of
-from gates.decision.terms import mask_of, rules_of
-from rule_pool.files import digest
+from gates.decision.job_rules import mask_of, rules_of
+from gates.decision.pool import PoolEntry, opposites
 from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
 from rule_pool.records import Binding, Row
-from rule_pool.standing import Standing, opposites
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 
 _NAMES = {"text": "text", "rules": "rules", "policy": "gate policy", "destination": "destination"}
 
 
 def bind(
-    workspace: Workspace, job: Job, text: str, rules: Mapping[str, Standing], rows: Sequence[Row]
+    workspace: Workspace, job: Job, text: str, rules: Mapping[str, PoolEntry], rows: Sequence[Row]
 ) -> Binding:
     settings = workspace.settings
     versions = {rule_id: [s.rule.version, s.masked] for rule_id, s in rules.items()}

@@ -1,6 +1,6 @@
 """The critics' thread in words, for every place that shows it."""
 
-from rule_pool.ledger.thread import Exchange, Thread, Turn
+from rule_pool.ledger.critic_thread import Exchange, Thread, Turn
 
 _GRADES = ("must", "should", "may")
 

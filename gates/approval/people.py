@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from gates.decision.pool import PoolEntry
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.versions import live_version
 from rule_pool.records import Request
 from rule_pool.settings import Settings
-from rule_pool.standing import Standing
 from rule_pool.workspace import Workspace
 
 LISTED_WHERE = "They are listed under [approval] and [people] in ruleproof.toml."
@@ -32,13 +32,13 @@ def authors(settings: Settings, job: Job) -> set[str]:
     return {settings.person(identity) for identity in (job.order.by, *supplied) if identity}
 
 
-def groups_to_publish(workspace: Workspace, job: Job, rules: Mapping[str, Standing]) -> tuple[str, ...]:
+def groups_to_publish(workspace: Workspace, job: Job, rules: Mapping[str, PoolEntry]) -> tuple[str, ...]:
     """The submitter chooses the type and the mask, so neither may be a way round someone's approval."""
     approval = workspace.settings.approval
     seats = Counter(approval.groups_to_publish(job.order.task_type))
     if approval.publish and (live := live_version(workspace.ledger, job.order.name)):
         seats |= Counter(approval.groups_to_publish(live.order.task_type))
-    for rule in (standing.rule for standing in rules.values() if standing.masked):
+    for rule in (entry.rule for entry in rules.values() if entry.masked):
         if rule.owner and rule.risk != "L1" and rule.domain in job.order.mask:
             seats |= Counter([rule.owner])
     return tuple(seats.elements())

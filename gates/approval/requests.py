@@ -5,12 +5,12 @@ from typing import Literal
 
 from gates.approval.binding import outdated
 from gates.approval.people import LISTED_WHERE, may_cancel
-from rule_pool.errors import InputError, RefusedError
 from rule_pool.ledger.events.jobs import Answered, Cancelled, Lapsed, Requested, Resumed
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.ledger.store import Ledger, Logged
 from rule_pool.records import Request
 from rule_pool.settings.approval import Approval
+from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.workspace import Workspace
 
 

@@ -3,12 +3,12 @@
 import secrets
 from datetime import datetime, timedelta
 
-from rule_pool.errors import InputError
-from rule_pool.files import digest
 from rule_pool.ledger.events.sign_ins import SignedIn, SignedOut, SignInOffered
 from rule_pool.ledger.store import Ledger, Logged
 from rule_pool.settings import Settings
-from rule_pool.validation import fold_name
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest
+from rule_pool.system.validation import fold_name
 
 
 def listed_name(settings: Settings, person: str) -> str:

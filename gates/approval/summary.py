@@ -6,16 +6,15 @@ from dataclasses import dataclass
 from gates.approval import discussion
 from gates.approval.changes import Change, changes, marked
 from gates.approval.choices import Choice, choices, red_lines
+from gates.approval.page_address import job_url
 from gates.approval.people import Quorum
 from gates.approval.repeats import rows_to_show
 from gates.approval.replacing import Replaced
-from gates.decision.belief import UNTESTED
 from gates.decision.contracts import Views, views_of
-from rule_pool.editions.differences import note_and_original
+from gates.decision.judge_record import UNTESTED
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.rule_versions import words_of
-from rule_pool.page_address import job_url
-from rule_pool.records import Observation, Request, Row
+from rule_pool.records import ORIGINAL_SAYS, Observation, Request, Row
 from rule_pool.rules.selection import EDITION
 from rule_pool.settings import Settings
 from rule_pool.workspace import Workspace
@@ -209,7 +208,7 @@ def _without_differences(row: Row) -> Row:
 def _from_original(job: Job) -> Iterator[Point]:
     for row in (row for row in job.contract.rules if job.order.edition and row.rule_id == EDITION):
         for finding in row.evidence:
-            note, original = note_and_original(finding)
+            note, _, original = finding.note.partition(ORIGINAL_SAYS)
             pair = ("The original", original), (f"The edition, line {finding.line}", finding.quote)
             yield Point(note, pairs=(pair,) if original or finding.quote else ())
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rule_pool.errors import RefusedError
 from rule_pool.ledger.events.evolution import Calibrated
 from rule_pool.settings import Settings
+from rule_pool.system.errors import RefusedError
 from rule_pool.workspace import Workspace
 
 

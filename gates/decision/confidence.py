@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
+from gates.decision.pool import PoolEntry
 from rule_pool.records import Confidence, Row
-from rule_pool.standing import Standing
 
 
 def confidence(
-    rules: Mapping[str, Standing], rows: Sequence[Row], gaps: Collection[str], left_out: Collection[str] = ()
+    rules: Mapping[str, PoolEntry], rows: Sequence[Row], gaps: Collection[str], left_out: Collection[str] = ()
 ) -> Confidence | None:
     """Five, less a point for each kind of doubt and two for a gap. None for a pool that uses none of this."""
-    pool = [standing.rule for standing in rules.values()]
+    pool = [entry.rule for entry in rules.values()]
     if not gaps and not any(rule.line == "individual" or rule.conflicts_with or rule.domain for rule in pool):
         return None
     fired = [row for row in rows if row.status != "not_applicable"]

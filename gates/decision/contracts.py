@@ -4,9 +4,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from gates.decision.pool import PoolEntry, opposites
 from gates.decision.rulings import Ruled, Rulings, findings
 from rule_pool.records import Evidence, Observation, Observer, Row, Status
-from rule_pool.standing import Standing, opposites
 
 if TYPE_CHECKING:
     from rule_pool.ledger.events.jobs import Observed
@@ -71,22 +71,22 @@ def views_of(
 
 
 def compile_rows(
-    rules: Mapping[str, Standing], views: Mapping[tuple[str, str], Views], history: History
+    rules: Mapping[str, PoolEntry], views: Mapping[tuple[str, str], Views], history: History
 ) -> tuple[Row, ...]:
     rows = {}
-    for rule_id, standing in rules.items():
-        rule, seen = standing.rule, views.get((rule_id, standing.rule.version), {})
+    for rule_id, entry in rules.items():
+        rule, seen = entry.rule, views.get((rule_id, entry.rule.version), {})
         rows[rule_id] = Row(
             rule_id=rule_id,
             version=rule.version,
             name=rule.name,
             risk=rule.risk,
             overridable=rule.overridable,
-            precedence=standing.precedence,
-            warnings=standing.warnings,
+            precedence=entry.precedence,
+            warnings=entry.warnings,
             disputed=_disputed(seen),
             judge_record=seen["reviewer"].judge_record if "reviewer" in seen else None,
-            **vars(_verdict(standing, seen, history)),
+            **vars(_verdict(entry, seen, history)),
         )
     for stronger, weaker in opposites(rules):
         pair = rows[stronger.rule.id], rows[weaker.rule.id]
@@ -94,13 +94,13 @@ def compile_rows(
     return tuple(rows.values())
 
 
-def _verdict(standing: Standing, views: Views, history: History) -> Verdict:
+def _verdict(entry: PoolEntry, views: Views, history: History) -> Verdict:
     """Any standing violation wins, then anything unchecked; only what is left is clean."""
-    rule = standing.rule
-    if standing.masked:
+    rule = entry.rule
+    if entry.masked:
         return Verdict("not_applicable", f"masked: the {rule.domain} domain is silenced")
-    if standing.out_of_scope:
-        return Verdict("not_applicable", standing.out_of_scope)
+    if entry.out_of_scope:
+        return Verdict("not_applicable", entry.out_of_scope)
     standing_violation, ruled = _violations(views, history)
     if standing_violation:
         return replace(standing_violation, returned=rule.id in history.corrected)

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
+from gates.decision.pool import PoolEntry
 from rule_pool.ledger.job import Job
 from rule_pool.rules.rule import TrackRecord
 from rule_pool.rules.selection import BRIEF, EDITOR, builtin_rules, editor_rule, listed
 from rule_pool.settings.pipeline import Builtins
-from rule_pool.standing import Standing
 
 
 def brief_of(job: Job) -> str:
@@ -28,7 +28,7 @@ def has_supplied_text(job: Job) -> bool:
     return any(one.revision for one in job.instructions)
 
 
-def amended(terms: Mapping[str, Standing], job: Job, risks: Builtins) -> dict[str, Standing]:
+def amended(terms: Mapping[str, PoolEntry], job: Job, risks: Builtins) -> dict[str, PoolEntry]:
     """The rules as the instructions leave them. None can be given while a request is open, so it binds `terms`."""
     rules = dict(terms)
     if job.instructions and BRIEF in rules:
@@ -38,5 +38,5 @@ def amended(terms: Mapping[str, Standing], job: Job, risks: Builtins) -> dict[st
         one.reason for one in takewhile(lambda one: not one.revision, reversed(job.instructions))
     ]
     if for_the_writer and EDITOR not in map(str.upper, rules):
-        rules[EDITOR] = Standing(editor_rule(risks, for_the_writer[::-1]), TrackRecord(), precedence=2)
+        rules[EDITOR] = PoolEntry(editor_rule(risks, for_the_writer[::-1]), TrackRecord(), precedence=2)
     return rules

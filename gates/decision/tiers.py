@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from rule_pool.clipping import clipped
 from rule_pool.records import Risk, Row, Stage
+from rule_pool.text.shorten import clipped, first_few, some_of
 
 _QUOTE_LENGTH = 80
 
@@ -62,10 +62,9 @@ def describe(row: Row) -> str:
     if row.returned:
         state += " again, after it was corrected"
     said = list(dict.fromkeys(" ".join(e.quote.split()) for e in row.evidence if e.quote))
-    shown = ", ".join(f"“{clipped(quote, _QUOTE_LENGTH)}”" for quote in said[:3])
-    more = f" and {len(said) - 3} more" if len(said) > 3 else ""
+    shown = some_of(f"“{clipped(quote, _QUOTE_LENGTH)}”" for quote in said)
     missing = [e.note for e in row.evidence if not e.quote and e.note != row.note]
-    details = [shown + more, *missing[:3], row.note]
+    details = [shown, *first_few(missing), row.note]
     if row.disputed:
         details.append("the writer and the reviewer disagree")
     detail = "; ".join(part.rstrip(".。") for part in details if part)

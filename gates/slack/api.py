@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from http.client import HTTPException
 from typing import TYPE_CHECKING
 
-from rule_pool.errors import ServiceError
-from rule_pool.secrets import redact
 from rule_pool.settings.approval import Slack
+from rule_pool.system.errors import ServiceError
+from rule_pool.system.secrets import redact
 
 if TYPE_CHECKING:
     from slack_sdk import WebClient

@@ -12,11 +12,11 @@ from gates.approval.requests import find_request
 from gates.slack.api import SlackError, calling, log
 from gates.slack.blocks import Payload, inert
 from gates.slack.dialogs import REASON, dialog, origin, ruling_in
-from rule_pool.errors import RuleproofError
 from rule_pool.ledger.events.jobs import Answer
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.records import Request
 from rule_pool.settings.approval import Slack
+from rule_pool.system.errors import RuleproofError
 from rule_pool.workspace import Workspace
 
 _ACK_WITHIN = 0.6

@@ -12,9 +12,9 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict
 
 from rule_pool.detectors.terms import TermIndex
 from rule_pool.documents import Block, Document, Passage, fold
-from rule_pool.documents.markdown import events
+from rule_pool.documents.formats.markdown import events
 from rule_pool.records import Evidence
-from rule_pool.validation import Section, fold_name
+from rule_pool.system.validation import Section, fold_name
 
 Origins = Sequence[tuple[Evidence, int]]
 """Each claim, with its number of independent sources."""

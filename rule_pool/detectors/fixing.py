@@ -8,9 +8,9 @@ from itertools import pairwise
 
 from rule_pool.detectors.articles import article_before
 from rule_pool.documents import Block, Document, fold, parse
-from rule_pool.documents.folding import BREAK
-from rule_pool.documents.offsets import Piece
 from rule_pool.records import Evidence
+from rule_pool.text.folding import BREAK
+from rule_pool.text.offsets import Piece
 
 _WORDS = re.compile(r"(?!\d+\.)[^\W_](?:[^\W_]|[ ,.-])*(?<=[^\W_])|[^\W_]")
 _EMPHASIS = re.compile(r"[*_~]+|</?(?:b|i|u|em|strong|span|mark)>")

@@ -7,8 +7,8 @@ from pydantic import Field
 from rule_pool.detectors.base import Check, Place, Scan, is_in, worded
 from rule_pool.detectors.patterns import Matcher, Pattern
 from rule_pool.documents.blocks import HIDDEN
-from rule_pool.documents.offsets import Lines
 from rule_pool.records import Evidence
+from rule_pool.text.offsets import Lines
 
 
 class ForbidPattern(Check):

@@ -15,7 +15,7 @@ from rule_pool.detectors.require_sections import RequireSections
 from rule_pool.detectors.sources import Sources
 from rule_pool.detectors.spelling import Spelling
 from rule_pool.detectors.style import Style
-from rule_pool.validation import fold_name
+from rule_pool.system.validation import fold_name
 
 KINDS: dict[str, type[Check]] = {
     "forbid": Forbid,

@@ -15,9 +15,9 @@ from pydantic import field_validator
 from rule_pool.detectors.base import CannotCheckError, Check, Home, Scan
 from rule_pool.documents import read_document
 from rule_pool.documents.links import anchor_key, anchors_in, links_in
-from rule_pool.errors import InputError
 from rule_pool.records import Evidence
-from rule_pool.validation import Section
+from rule_pool.system.errors import InputError
+from rule_pool.system.validation import Section
 
 _LOCAL = re.compile(
     r"(?i)file:|[a-z]:(?:[\\/]|%5c)|\\|~[\\/]|/(?:users|home)/[^/]+/.|/(?:tmp|mnt|volumes|var/folders)/"

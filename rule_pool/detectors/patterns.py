@@ -11,10 +11,10 @@ from pydantic import AfterValidator, StringConstraints
 
 from rule_pool.detectors.base import CannotCheckError
 from rule_pool.documents import Document
-from rule_pool.documents.evening import Unstarred, evened
-from rule_pool.documents.folding import is_han
-from rule_pool.documents.offsets import Span, Spans
-from rule_pool.files import MB
+from rule_pool.system.files import MB
+from rule_pool.text.folding import is_han
+from rule_pool.text.lookalikes import Unstarred, evened
+from rule_pool.text.offsets import Span, Spans
 
 if TYPE_CHECKING:
     import regex

@@ -8,9 +8,9 @@ from pydantic import Field
 from rule_pool.detectors.base import Check, Scan, Unit, is_in, is_label
 from rule_pool.detectors.patterns import Matcher, Pattern
 from rule_pool.documents import Document, Passage
-from rule_pool.documents.offsets import Lines
 from rule_pool.documents.sentences import split
 from rule_pool.records import Evidence
+from rule_pool.text.offsets import Lines
 
 _OPENING_MARKUP = re.compile(r"(?:[\[*_~]|<\w[^<>]*>){0,8}\Z")
 

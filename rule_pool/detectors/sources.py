@@ -6,7 +6,7 @@ from pydantic import PositiveInt
 
 from rule_pool.detectors.base import CannotCheckError, Check, Scan
 from rule_pool.records import Evidence
-from rule_pool.validation import Section
+from rule_pool.system.validation import Section
 
 
 class Minimum(Section):

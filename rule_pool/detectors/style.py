@@ -8,7 +8,7 @@ from pydantic import Field, PositiveInt, model_validator
 
 from rule_pool.detectors.base import Check, Place, Scan, Terms, is_in
 from rule_pool.records import Evidence
-from rule_pool.validation import Name
+from rule_pool.system.validation import Name
 
 if TYPE_CHECKING:
     from rule_pool.detectors.conventions.convention import Convention

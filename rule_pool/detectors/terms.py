@@ -12,9 +12,9 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 from rule_pool.documents import Block, Document, fold
-from rule_pool.documents.evening import Unstarred, simplified
-from rule_pool.documents.folding import is_han
-from rule_pool.documents.offsets import Span
+from rule_pool.text.folding import is_han
+from rule_pool.text.lookalikes import Unstarred, simplified
+from rule_pool.text.offsets import Span
 
 
 class Hit(NamedTuple):

@@ -2,8 +2,8 @@
 
 from rule_pool.documents.blocks import Allowance, Block, Passage
 from rule_pool.documents.document import Document
-from rule_pool.documents.folding import fold
 from rule_pool.documents.reading import FORMATS, parse, read_as_markdown, read_document
+from rule_pool.text.folding import fold
 
 __all__ = [
     "FORMATS",

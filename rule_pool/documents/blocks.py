@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from rule_pool.documents.folding import wrap_between
-from rule_pool.documents.offsets import Piece, Span, Trace
+from rule_pool.text.folding import wrap_between
+from rule_pool.text.offsets import Piece, Span, Trace
 
 Kind = Literal["heading", "paragraph", "item", "quote", "footnote", "cell", "alt", "title", "description"]
 

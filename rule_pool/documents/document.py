@@ -6,10 +6,10 @@ from functools import cached_property
 from itertools import accumulate
 
 from rule_pool.documents.blocks import HIDDEN, Block, Builder, Passage
-from rule_pool.documents.folding import BREAK, Folded, fold
-from rule_pool.documents.offsets import Span, Spans
 from rule_pool.documents.sentences import split
 from rule_pool.records import Evidence, Format
+from rule_pool.text.folding import BREAK, Folded, fold
+from rule_pool.text.offsets import Span, Spans
 
 
 class Document:
@@ -80,7 +80,7 @@ class Document:
 
     @cached_property
     def _unfixable_places(self) -> Spans:
-        from rule_pool.documents.doubtful import doubtful_spans
+        from rule_pool.documents.possible_code import doubtful_spans
 
         return Spans([*self._unfixable, *doubtful_spans(self.source, self.format)])
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from rule_pool.documents.losses import Losses
+from rule_pool.documents.formats.losses import Losses
 from rule_pool.documents.reading import format_of, read_as_markdown, read_source
 from rule_pool.records import SavedAs
 

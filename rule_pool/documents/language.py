@@ -4,7 +4,7 @@ import re
 from typing import Literal
 
 from rule_pool.documents.document import Document
-from rule_pool.documents.folding import HAN
+from rule_pool.text.folding import HAN
 
 Language = Literal["en", "zh"]
 

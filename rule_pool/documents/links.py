@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.documents.document import Document
-from rule_pool.documents.offsets import Spans
+from rule_pool.text.offsets import Spans
 
 _ATTRIBUTE = re.compile(
     r"""(?i)(?<![\w:@.-])(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{]+))"""

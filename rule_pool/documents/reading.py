@@ -6,12 +6,12 @@ from typing import get_args
 
 from rule_pool.documents.blocks import Builder
 from rule_pool.documents.document import Document
-from rule_pool.documents.html import read_html
-from rule_pool.documents.losses import Losses
-from rule_pool.documents.markdown import read_markdown
-from rule_pool.errors import InputError
-from rule_pool.files import DOCUMENT_LIMIT, check_size, read_text
+from rule_pool.documents.formats.html import read_html
+from rule_pool.documents.formats.losses import Losses
+from rule_pool.documents.formats.markdown import read_markdown
 from rule_pool.records import Format
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import DOCUMENT_LIMIT, check_size, read_text
 
 FORMATS: dict[str, Format] = {
     **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd", ".docx"), "markdown"),
@@ -38,11 +38,11 @@ def parse(text: str, format: Format = "markdown") -> Document:
         case "text":
             _read_plain(text, builder)
         case "rst":  # these two are imported on use, since their patterns take a while to compile
-            from rule_pool.documents.rst import read_rst
+            from rule_pool.documents.formats.rst import read_rst
 
             read_rst(text, builder)
         case "asciidoc":
-            from rule_pool.documents.asciidoc import read_asciidoc
+            from rule_pool.documents.formats.asciidoc import read_asciidoc
 
             read_asciidoc(text, builder)
         case _:
@@ -74,7 +74,7 @@ def read_as_markdown(
     source = read_source(path, encoding, limit, losses)
     if FORMATS.get(path.suffix.lower()) != "html":
         return source
-    from rule_pool.documents.conversion import html_to_markdown
+    from rule_pool.documents.formats.html_to_markdown import html_to_markdown
 
     return html_to_markdown(source, path, losses)
 
@@ -89,7 +89,7 @@ def read_source(
         )
     if suffix != ".docx":
         return read_text(path, encoding, limit)
-    from rule_pool.documents.word import word_to_markdown
+    from rule_pool.documents.formats.word import word_to_markdown
 
     text = word_to_markdown(path, limit, losses)
     check_size(len(text.encode()), path, limit)

@@ -3,8 +3,8 @@
 import codecs
 from pathlib import Path
 
-from rule_pool.errors import InputError
-from rule_pool.files import read_bytes, write_text
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import read_bytes, write_text
 
 
 def rewrite_text(path: Path, text: str, encoding: str | None = None) -> None:

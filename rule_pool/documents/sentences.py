@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rule_pool.documents.blocks import Block, Passage
-from rule_pool.documents.folding import HAN, SUPERSCRIPTS, is_han
+from rule_pool.text.folding import HAN, SUPERSCRIPTS, is_han
 
 _END = re.compile(
     r"(?P<stop>[.!?。！？]++)[\"'”’」』）)]*+"

@@ -4,13 +4,13 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from rule_pool.files import digest
 from rule_pool.health.golden import Case, examples_of, latest, one_line, taught_cases, wordings_of_cases
 from rule_pool.health.twins import twins
 from rule_pool.ledger.events.evolution import Calibrated
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.health import Calibration
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 
 

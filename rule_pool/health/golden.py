@@ -11,15 +11,15 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
-from rule_pool.files import digest, read_text, write_text
 from rule_pool.health.history import text_of
 from rule_pool.health.precedents import sentence_around
-from rule_pool.json_lines import read_lines
 from rule_pool.ledger.events.jobs import Answered, Requested
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import applicable
-from rule_pool.validation import Section, fold_name
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest, read_text, write_text
+from rule_pool.system.json_lines import read_lines
+from rule_pool.system.validation import Section, fold_name
 from rule_pool.workspace import Workspace
 
 CASES_FOLDER = "cases"

@@ -14,7 +14,6 @@ from pydantic_core import from_json
 
 from rule_pool.documents import parse
 from rule_pool.documents.places import Places
-from rule_pool.errors import InputError
 from rule_pool.ledger.chain import Link
 from rule_pool.ledger.events import FORMAT
 from rule_pool.ledger.events.critics import Criticised, Reconsidered
@@ -22,6 +21,7 @@ from rule_pool.ledger.events.evolution import ActivationsImported, RuleConfirmed
 from rule_pool.ledger.events.jobs import Answered, Gated, Observed, Revised, Submitted
 from rule_pool.ledger.events.rules import RuleRecorded
 from rule_pool.ledger.store import Ledger
+from rule_pool.system.errors import InputError
 
 KINDS = (
     *(Submitted, Observed, Gated, Answered, Criticised, Reconsidered),

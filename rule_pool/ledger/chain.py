@@ -4,8 +4,8 @@ import json
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from rule_pool.errors import RefusedError
-from rule_pool.files import digest
+from rule_pool.system.errors import RefusedError
+from rule_pool.system.files import digest
 
 GENESIS = "0" * 64
 

@@ -8,9 +8,9 @@ import sqlalchemy as sa
 from filelock import FileLock, Timeout
 from sqlmodel import Field, SQLModel
 
-from rule_pool.errors import InputError, ServiceError
-from rule_pool.files import digest
-from rule_pool.secrets import redact
+from rule_pool.system.errors import InputError, ServiceError
+from rule_pool.system.files import digest
+from rule_pool.system.secrets import redact
 
 SCHEMA = "0001"
 """The newest migration. Knowing it spares every command the import of Alembic."""

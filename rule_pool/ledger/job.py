@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
-from rule_pool.errors import InputError
+from rule_pool.ledger.critic_thread import Thread
 from rule_pool.ledger.events import Event
 from rule_pool.ledger.events import jobs as events
 from rule_pool.ledger.events.calls import ModelCalled
 from rule_pool.ledger.events.critics import Criticised, Reconsidered
-from rule_pool.ledger.thread import Thread
 from rule_pool.records import STAGES, Contract, Format, Request, Stage
+from rule_pool.system.errors import InputError
 
 if TYPE_CHECKING:
     from rule_pool.ledger.store import Ledger, Logged

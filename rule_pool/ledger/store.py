@@ -13,10 +13,10 @@ from uuid import uuid4
 import sqlalchemy as sa
 from pydantic import ValidationError
 
-from rule_pool.errors import InputError
 from rule_pool.ledger.chain import GENESIS, Link, canonical, verify_chain
 from rule_pool.ledger.database import EVENTS, Database
 from rule_pool.ledger.events import EVENT_TYPES, FORMAT, Event
+from rule_pool.system.errors import InputError
 
 E = TypeVar("E", bound=Event, covariant=True)
 

@@ -7,7 +7,6 @@ from heapq import merge
 from typing import Literal
 
 from rule_pool.documents import Document, parse
-from rule_pool.errors import InputError
 from rule_pool.ledger.events import Event
 from rule_pool.ledger.events.jobs import (
     Answered,
@@ -21,6 +20,7 @@ from rule_pool.ledger.events.jobs import (
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.ledger.store import Ledger, Logged
 from rule_pool.records import Format
+from rule_pool.system.errors import InputError
 
 _KINDS = (Submitted, PartlyApproved, Answered, Published, Withdrawn)
 

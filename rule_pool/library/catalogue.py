@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from rule_pool.errors import ServiceError
 from rule_pool.library.chunks import Chunk, chunks_of
 from rule_pool.library.source import FrontMatter
 from rule_pool.library.terms import words
 from rule_pool.library.vectors import key_of
+from rule_pool.system.errors import ServiceError
 
 FILE = "library-2.db"
 """A release that cuts or indexes text in another way takes another name."""

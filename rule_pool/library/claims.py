@@ -8,11 +8,11 @@ from typing import Literal, NamedTuple
 
 from rule_pool.documents import Block, Document, Passage, fold
 from rule_pool.documents.blocks import HIDDEN
-from rule_pool.documents.markdown import CITATION
+from rule_pool.documents.formats.markdown import CITATION
 from rule_pool.documents.sentences import count_words, split
-from rule_pool.figures import figures
-from rule_pool.library.setting import settings_of
+from rule_pool.library.claim_context import settings_of
 from rule_pool.library.source import slug
+from rule_pool.text.quantities import figures
 
 Grade = Literal["stated", "derived", "unconfirmed"]
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 
 from rule_pool.documents import Document, parse
+from rule_pool.documents.formats.markdown import CITATION, escape_markdown
 from rule_pool.documents.language import language_of
-from rule_pool.documents.markdown import CITATION, escape_markdown
 from rule_pool.library.claims import Mark, marks_in
 from rule_pool.library.source import Source
 

@@ -7,8 +7,7 @@ from itertools import islice, pairwise
 
 from filelock import FileLock
 
-from rule_pool.errors import InputError
-from rule_pool.excerpts import Excerpt, Hit
+from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.library import ranking
 from rule_pool.library.catalogue import FILE, Catalogue, open_catalogue
 from rule_pool.library.chunks import Chunk
@@ -17,6 +16,7 @@ from rule_pool.library.source import Scope, Source, slug, superseded
 from rule_pool.library.syncing import Synced, sync_files
 from rule_pool.library.terms import terms
 from rule_pool.library.vectors import Embedder, Progress, VectorIndex, no_progress
+from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 
 CANDIDATES = 100

@@ -12,12 +12,12 @@ from typing import Any
 from pydantic import ValidationError
 
 from rule_pool.documents import FORMATS, fold, read_as_markdown
-from rule_pool.documents.markdown import front_matter
-from rule_pool.errors import InputError
-from rule_pool.files import MB, check_size, read_bytes, read_text
+from rule_pool.documents.formats.markdown import front_matter
 from rule_pool.library.source import FrontMatter
 from rule_pool.rules.yaml_lines import read_yaml
-from rule_pool.validation import explain
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import MB, check_size, read_bytes, read_text
+from rule_pool.system.validation import explain
 
 FILE_LIMIT = 50 * MB
 

@@ -11,8 +11,8 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, field_validator, model_validator
 
 from rule_pool.documents import fold
-from rule_pool.files import digest
-from rule_pool.validation import Name, Section
+from rule_pool.system.files import digest
+from rule_pool.system.validation import Name, Section
 
 _EVERYONE = {"all", "*", "everyone", "public"}
 

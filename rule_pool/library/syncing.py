@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from rule_pool.errors import InputError
 from rule_pool.library.catalogue import Catalogue
 from rule_pool.library.reading import read_source
 from rule_pool.library.vectors import Progress
+from rule_pool.system.errors import InputError
 
 _SIDECAR = re.compile(r"(?i)\.ya?ml\Z")
 _LITTER = ("thumbs.db", "desktop.ini")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rule_pool.documents import fold
-from rule_pool.documents.folding import HAN
+from rule_pool.text.folding import HAN
 
 _RUN = re.compile(rf"([{HAN}]+)|[^\W_{HAN}]+")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++) ?[-‐\xad] *+\n\s*+([^\W\d_]+)")

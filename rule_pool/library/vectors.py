@@ -10,8 +10,8 @@ from uuid import uuid4
 
 from filelock import FileLock
 
-from rule_pool.errors import ServiceError
-from rule_pool.files import digest
+from rule_pool.system.errors import ServiceError
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 
 Progress = Callable[[str, int, int], None]

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from rule_pool.clipping import clipped
 from rule_pool.rules.rulebook import Heading, Rulebook
+from rule_pool.text.shorten import clipped
 
 LONGEST = 2000
 """Characters of any one of them. They go into every prompt that shows the rule."""

@@ -8,10 +8,10 @@ import yaml
 from pydantic import BaseModel
 from pydantic_core import to_jsonable_python
 
-from rule_pool.errors import InputError
 from rule_pool.rules.manifest import MANIFEST_FILE, entry_nodes
 from rule_pool.rules.rulebook import Rulebook
 from rule_pool.rules.yaml_lines import Node, read_yaml
+from rule_pool.system.errors import InputError
 
 Fields = Mapping[str, Any]
 """Keys of an entry, with plain values or models such as detectors."""

@@ -10,13 +10,13 @@ from urllib.parse import unquote
 
 from pydantic import ValidationError
 
-from rule_pool.errors import InputError
-from rule_pool.files import digest, read_text
 from rule_pool.rules.definitions import Definitions
 from rule_pool.rules.rule import RESERVED_IDS, Entry, Rule
 from rule_pool.rules.rulebook import Heading, Rulebook
 from rule_pool.rules.yaml_lines import Node, read_yaml
-from rule_pool.validation import explain
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest, read_text
+from rule_pool.system.validation import explain
 
 MANIFEST_FILE = "rules.yaml"
 RULE_LIMIT = 5_000

@@ -10,9 +10,9 @@ from functools import cached_property
 from typing import Literal
 
 from rule_pool.documents import fold, parse
-from rule_pool.documents.folding import wrap_between
-from rule_pool.documents.markdown import events, front_matter, split_heading_id
-from rule_pool.errors import InputError
+from rule_pool.documents.formats.markdown import events, front_matter, split_heading_id
+from rule_pool.system.errors import InputError
+from rule_pool.text.folding import wrap_between
 
 RULE_ID = re.compile(
     r"(?!(?:ISO|RFC|UTF|SHA|GPT|COVID)-)[A-Z][A-Z0-9]{0,9}(?:-[A-Z]{1,9})?-\d{1,4}(?![A-Za-z0-9-])"

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from rule_pool.errors import InputError
-from rule_pool.files import digest
 from rule_pool.records import Risk, Stage
 from rule_pool.rules.rule import Rule
 from rule_pool.settings import Settings
 from rule_pool.settings.pipeline import Builtins
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest
 
 BRIEF, CLAIMS, MASK, CRITICS, EDITOR = "BRIEF", "CLAIMS", "MASK", "CRITICS", "EDITOR"
 EDITION = "EDITION"

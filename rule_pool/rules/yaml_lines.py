@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 
 VALUE_LIMIT = 1_000_000
 DEPTH_LIMIT = 20

@@ -8,8 +8,6 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, ValidationError, model_validator
 
 from rule_pool.detectors.base import Term, Terms
-from rule_pool.errors import InputError
-from rule_pool.files import read_text
 from rule_pool.records import Role
 from rule_pool.settings.agents import Agent, Roles, told_apart
 from rule_pool.settings.approval import Approval, Fatigue, Person, Slack
@@ -17,7 +15,9 @@ from rule_pool.settings.health import Calibration, Health
 from rule_pool.settings.library import Library
 from rule_pool.settings.pipeline import Budget, Builtins, Experience, Pipeline, Publish
 from rule_pool.settings.web import Web
-from rule_pool.validation import ByName, Section, explain
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import read_text
+from rule_pool.system.validation import ByName, Section, explain
 
 SETTINGS_FILE = "ruleproof.toml"
 

@@ -6,8 +6,8 @@ from typing import Any, Self
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from rule_pool.files import digest
-from rule_pool.validation import Name, Section, fold_name
+from rule_pool.system.files import digest
+from rule_pool.system.validation import Name, Section, fold_name
 
 # Matched against the model's own name, not its host's: Bedrock and OpenRouter serve many families.
 FAMILIES = {

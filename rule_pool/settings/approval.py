@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from rule_pool.validation import ByName, Name, Section, fold_name
+from rule_pool.system.validation import ByName, Name, Section, fold_name
 
 
 def _identity(typed: str) -> str:

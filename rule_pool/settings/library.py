@@ -4,7 +4,7 @@ import re
 
 from pydantic import Field, field_validator
 
-from rule_pool.validation import Section
+from rule_pool.system.validation import Section
 
 
 class Library(Section):

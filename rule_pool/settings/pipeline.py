@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
-from rule_pool.validation import Name, Section, TypedRisk, fold_name
+from rule_pool.system.validation import Name, Section, TypedRisk, fold_name
 
 
 class Pipeline(Section):

@@ -5,7 +5,7 @@ from typing import Self
 
 from pydantic import Field, field_validator, model_validator
 
-from rule_pool.validation import Section
+from rule_pool.system.validation import Section
 
 LOOPBACK = "127.0.0.1"
 

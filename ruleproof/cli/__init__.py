@@ -11,12 +11,12 @@ from typing import Annotated
 
 import typer
 
-from rule_pool.errors import RefusedError, RuleproofError
+from rule_pool.system.errors import RefusedError, RuleproofError
 from ruleproof.cli.streams import reopened
 
 # In the order of `--help`. `importing`, `detectors`, `experience` and `teach` add to the `rules` group.
 GROUPS = (
-    *("setting_up", "check", "jobs", "answers", "rules", "importing", "calibrate", "detectors"),
+    *("setup", "check", "jobs", "answers", "rules", "importing", "calibrate", "detectors"),
     *(
         "experience",
         "teach",
@@ -29,7 +29,7 @@ GROUPS = (
         "compare",
         "ledger",
     ),
-    *("services", "web", "serve_mcp"),
+    *("services", "web", "mcp"),
 )
 _IN_BULK = ("check", "documents", "recheck", "audit")
 """Commands that read thousands of texts or events. Each is in the group of its name."""
@@ -47,7 +47,7 @@ def build_app(groups: Iterable[str] = GROUPS) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(options)
     for name in groups:
-        if commands := getattr(import_module(f"{__name__}.{name}"), "app", None):
+        if commands := getattr(import_module(f"{__name__}.commands.{name}"), "app", None):
             app.add_typer(commands)
     return app
 

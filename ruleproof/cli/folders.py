@@ -7,10 +7,11 @@ from pathlib import Path
 
 from rule_pool.documents import FORMATS
 from rule_pool.documents.reading import UNREADABLE
-from rule_pool.errors import InputError
 from rule_pool.rules.manifest import split_source
+from rule_pool.system.errors import InputError
+from rule_pool.text.shorten import some_of
 from rule_pool.workspace import Workspace
-from ruleproof.cli.ignoring import Ignored
+from ruleproof.cli.gitignore import Ignored
 
 _OTHER = "other kinds of file"
 _SHOWN = 5
@@ -67,7 +68,7 @@ class Folders:
                 f"{kind} ({times:,})" for kind, times in Counter(names.pop(_OTHER)).most_common()
             ]
         return [
-            f"{what}, {reason}: {_some(listed)}"
+            f"{what}, {reason}: {some_of(listed, _SHOWN)}"
             for what, by_reason in (("Left out", names), ("Not fixed", self._spared))
             for reason, listed in by_reason.items()
         ]
@@ -109,8 +110,3 @@ class Folders:
         if suffix in UNREADABLE:
             return "documents that it cannot read"
         return "" if suffix in FORMATS else _OTHER
-
-
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _SHOWN:,} more" if len(names) > _SHOWN else ""
-    return ", ".join(names[:_SHOWN]) + more

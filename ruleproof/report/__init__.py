@@ -3,10 +3,10 @@
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gates.approval.fatigue import Report
-from rule_pool.clipping import clipped
 from rule_pool.health.assessment import Assessment
 from rule_pool.health.flags import RuleHealth
 from rule_pool.health.precedents import breaches, disputed_passages
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from ruleproof.report.charts import charts
 from tasks.evolution.proposals import proposals

@@ -7,9 +7,9 @@ from starlette.responses import Response
 from flows.runtime.address import served_at
 from gates.approval.answers import Ruling, answer
 from gates.approval.requests import cancel, reopen
-from rule_pool.errors import InputError, RefusedError, VoidedError
 from rule_pool.ledger.events.jobs import Answer
 from rule_pool.ledger.job import Job, load_job
+from rule_pool.system.errors import InputError, RefusedError, VoidedError
 from ruleproof.background import resume_detached
 from ruleproof.web.job_page import job_of, render_job
 from ruleproof.web.visit import Visit, go_to

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from markupsafe import Markup
 
 from rule_pool.documents import Document
-from rule_pool.editions.differences import paired
-from rule_pool.editions.outline import Part
 from ruleproof.web.prose import passages
+from tasks.editions.differences import paired
+from tasks.editions.outline import Part
 
 
 class _Column:

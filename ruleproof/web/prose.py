@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from markupsafe import Markup, escape
 
-from rule_pool.documents.markdown import events, front_matter
+from rule_pool.documents.formats.markdown import events, front_matter
 
 _ELEMENTS = {
     "Paragraph": "p",

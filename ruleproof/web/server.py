@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 
 import uvicorn
 
-from rule_pool.errors import InputError
-from rule_pool.page_address import announced_page
+from gates.approval.page_address import announced_page
 from rule_pool.settings.web import LOOPBACK
+from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from ruleproof.web.app import build_app
 

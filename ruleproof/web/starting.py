@@ -9,12 +9,12 @@ from pathlib import Path
 from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
+from gates.decision.pool import known_task_types
 from rule_pool.documents import FORMATS
 from rule_pool.documents.drafts import Draft, read_draft
-from rule_pool.errors import InputError, RuleproofError
-from rule_pool.files import DOCUMENT_LIMIT, digest
-from rule_pool.standing import known_task_types
-from rule_pool.validation import parse_date
+from rule_pool.system.errors import InputError, RuleproofError
+from rule_pool.system.files import DOCUMENT_LIMIT, digest
+from rule_pool.system.validation import parse_date
 from ruleproof.web.answering import carry_on
 from ruleproof.web.visit import Visit
 from tasks.stages.intake import Order, submit

@@ -8,11 +8,11 @@ from typing import Protocol
 from pydantic import BaseModel
 
 import prompts
-from rule_pool.errors import RuleproofError
 from rule_pool.ledger.events.calls import ModelCalled, Reply
 from rule_pool.records import Role
 from rule_pool.settings.agents import Agent
 from rule_pool.settings.pipeline import Pipeline
+from rule_pool.system.errors import RuleproofError
 
 
 class BudgetSpentError(RuleproofError):

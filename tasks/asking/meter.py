@@ -4,11 +4,11 @@ from dataclasses import replace
 from threading import Lock
 from typing import TypeVar
 
-from rule_pool.files import digest
 from rule_pool.ledger.events.calls import ModelCalled, Reply
 from rule_pool.ledger.job import ENDED, Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.settings.pipeline import Budget
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import Asker, BudgetSpentError, Call
 

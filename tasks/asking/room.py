@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import TypeVar
 
-from rule_pool.excerpts import Excerpt
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.rules.rule import Rule
 
 Shown = TypeVar("Shown", Rule, Excerpt)

@@ -1,1 +1,1 @@
-"""Editions in a job: translating, and comparing meaning."""
+"""A text in another language: translating it, and comparing it with its original."""

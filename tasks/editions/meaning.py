@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from prompts import fence
 from rule_pool.documents import parse
-from rule_pool.editions.alignment import Pair
-from rule_pool.editions.differences import Difference, quoted
 from rule_pool.records import Evidence
 from rule_pool.rules.rule import Rule
 from tasks.asking.parallel import parallel_map
+from tasks.editions.alignment import Pair
+from tasks.editions.differences import Difference, quoted
 from tasks.models.model import Model
 
 _MOST_CHARACTERS = 12_000  # of both sides; a model reads longer pairs less closely

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from rule_pool.documents import Document, parse
 from rule_pool.documents.language import NAMES
-from rule_pool.editions.differences import terms_used
-from rule_pool.editions.outline import outline
-from rule_pool.editions.updating import Changed, spacing, stretches
 from rule_pool.ledger.job import Job
 from rule_pool.library.footnotes import without_notes
 from rule_pool.rules.rule import Rule
@@ -14,6 +11,9 @@ from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings import Settings
 from tasks.asking.parallel import parallel_map
 from tasks.asking.room import fitting
+from tasks.editions.differences import terms_used
+from tasks.editions.outline import outline
+from tasks.editions.updating import Changed, spacing, stretches
 from tasks.models.model import Model
 from tasks.revise.writing import written
 

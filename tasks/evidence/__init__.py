@@ -1,1 +1,1 @@
-"""Standing on evidence: research under the Read-Gate, and checking claims against their sources."""
+"""PoolEntry on evidence: research under the Read-Gate, and checking claims against their sources."""

@@ -6,14 +6,14 @@ from datetime import datetime
 from math import ceil
 
 from gates.decision.instructions import brief_of
-from rule_pool.files import digest
 from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement, Verdict
 from rule_pool.ledger.store import Ledger
-from rule_pool.library.cases import case_for
+from rule_pool.library.claim_cases import case_for
 from rule_pool.library.claims import Claim
 from rule_pool.records import Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.settings import Settings
+from rule_pool.system.files import digest
 from tasks.asking.meter import budget_spent
 from tasks.evidence.form import Claims
 from tasks.evidence.verdicts import summarise

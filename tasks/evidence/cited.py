@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from rule_pool.files import digest
 from rule_pool.ledger.events.rechecks import Cited
 from rule_pool.ledger.store import Ledger
+from rule_pool.system.files import digest
 from tasks.evidence.form import Claims
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
+from gates.decision.pool import silenced
 from rule_pool.documents import Document, parse
-from rule_pool.figures import figures
 from rule_pool.ledger.job import Job
 from rule_pool.library.claims import Claim, claims_of
 from rule_pool.library.independence import Independence
@@ -12,7 +12,7 @@ from rule_pool.library.source import Source
 from rule_pool.records import Evidence, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.pipeline import Experience
-from rule_pool.standing import silenced
+from rule_pool.text.quantities import figures
 from rule_pool.workspace import Workspace
 from tasks.evidence.job import passages_read, scope_of
 from tasks.evidence.library import library_of

@@ -2,13 +2,13 @@
 
 from datetime import datetime
 
-from gates.decision.terms import mask_of
-from rule_pool.excerpts import Excerpt
+from gates.decision.job_rules import mask_of
+from gates.decision.pool import silenced
 from rule_pool.ledger.events.evidence import Researched
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.library.source import Scope
-from rule_pool.standing import silenced
 from rule_pool.workspace import Workspace
 from tasks.evidence.library import open_library
 from tasks.evidence.research import Answer, Inquiry, Round

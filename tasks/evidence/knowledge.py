@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from gates.decision.terms import mask_of
-from rule_pool.clipping import clipped
+from gates.decision.job_rules import mask_of
 from rule_pool.documents import parse
-from rule_pool.files import digest
 from rule_pool.ledger.events.jobs import KnowledgeRequested, KnowledgeSettled
 from rule_pool.ledger.job import Job
 from rule_pool.library.source import slug
+from rule_pool.system.files import digest
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import BudgetSpentError
 from tasks.asking.meter import for_side_work

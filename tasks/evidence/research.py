@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from rule_pool.documents import fold, parse
-from rule_pool.errors import InputError
-from rule_pool.excerpts import Excerpt, Hit
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.events.evidence import Move
+from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.library.claims import Claim, claims_of
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope
 from rule_pool.library.terms import terms, words
+from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import BudgetSpentError
 from tasks.evidence import read_gate

@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 
-from rule_pool.clipping import clipped
 from rule_pool.ledger.events.evidence import Verdict
 from rule_pool.library.claims import Claim
 from rule_pool.library.source import Source
 from rule_pool.records import Evidence, Status
+from rule_pool.text.shorten import clipped
 from tasks.evidence.form import Claims
 
 _QUOTED = 400

@@ -6,9 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from gates.decision.admission import shortfall
-from rule_pool.clipping import clipped
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
 from rule_pool.health.casebook import tally, wording_of
 from rule_pool.health.golden import CASES_FOLDER, Case, golden_cases
 from rule_pool.health.twins import twins
@@ -22,6 +20,8 @@ from rule_pool.ledger.events.evolution import (
     RuleScore,
 )
 from rule_pool.settings import Settings
+from rule_pool.system.errors import InputError
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.asking.parallel import parallel_map
 from tasks.evolution.models import PoolMeter

@@ -6,10 +6,10 @@ from collections.abc import Collection
 from pydantic import BaseModel, ValidationError
 
 from rule_pool.documents import parse
-from rule_pool.excerpts import Excerpt
 from rule_pool.ledger.events.extraction import Candidate, Extracted
-from rule_pool.rules.importing.wording import is_directive
+from rule_pool.ledger.excerpts import Excerpt
 from tasks.asking.replies import UnusableReplyError, entries
+from tasks.importing.wording import is_directive
 from tasks.models.model import Model
 
 MOST_RULES = 5

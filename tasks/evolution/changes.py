@@ -8,13 +8,13 @@ import tomlkit
 
 from rule_pool.documents import parse
 from rule_pool.documents.saving import rewrite_text
-from rule_pool.errors import InputError
-from rule_pool.files import digest, read_text
 from rule_pool.ledger.events.evolution import Change
 from rule_pool.rules.editing import add_entry, append_section, in_style, replace_rule_text, set_fields
 from rule_pool.rules.manifest import MANIFEST_FILE, load_rules, split_source
 from rule_pool.rules.rule import Rule
 from rule_pool.settings import SETTINGS_FILE
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest, read_text
 from rule_pool.workspace import Workspace
 
 NEW_RULES_FILE = "rules/accepted.md"

@@ -6,16 +6,16 @@ from datetime import datetime
 from pydantic import TypeAdapter, ValidationError
 
 from rule_pool.detectors import Detector
-from rule_pool.errors import InputError, RefusedError
 from rule_pool.health.history import KINDS, read_history
 from rule_pool.ledger.events.evolution import Change, Flip, Proposed, Replay
-from rule_pool.rules.importing.mining import mine_rule
 from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.workspace import Workspace
 from tasks.asking.replies import UnusableReplyError, entries
 from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, close_outdated, open_proposal, standing_topics, topic_of
 from tasks.evolution.replay import Trial, flip, golden_trials, past_trials, verdict
+from tasks.importing.mining import mine_rule
 from tasks.models.model import Model, required
 
 _DETECTORS = TypeAdapter(tuple[Detector, ...])

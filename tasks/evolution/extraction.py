@@ -6,29 +6,29 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property
 
-from gates.decision.terms import mask_of
-from rule_pool.clipping import clipped
+from gates.decision.job_rules import mask_of
+from gates.decision.pool import silenced
 from rule_pool.documents import fold, parse
-from rule_pool.errors import InputError, RuleproofError, ServiceError
-from rule_pool.excerpts import Excerpt
-from rule_pool.figures import figures
-from rule_pool.files import digest
 from rule_pool.health.likeness import keywords, likeness
 from rule_pool.ledger.events.extraction import Candidate, Extracted, ExtractionResult, Outcome, Sifted
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.job import Job
 from rule_pool.library.chunks import chunks_of
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope
 from rule_pool.library.terms import words
-from rule_pool.rules.importing.wording import is_prohibition
-from rule_pool.standing import silenced
-from rule_pool.validation import fold_name
+from rule_pool.system.errors import InputError, RuleproofError, ServiceError
+from rule_pool.system.files import digest
+from rule_pool.system.validation import fold_name
+from rule_pool.text.quantities import figures
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import BudgetSpentError
 from tasks.asking.parallel import batched, parallel_map
 from tasks.evidence.job import passages_read
 from tasks.evolution.candidates import read_passage
 from tasks.evolution.proposals import Idea, new_rule, open_proposal, standing_topics
+from tasks.importing.wording import is_prohibition
 from tasks.models.model import Model
 
 SAME_RULE = 0.8

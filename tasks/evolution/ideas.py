@@ -6,9 +6,6 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from gates.approval.fatigue import Report
-from rule_pool.clipping import clipped
-from rule_pool.errors import InputError
-from rule_pool.files import digest
 from rule_pool.health.assessment import Assessment
 from rule_pool.health.flags import RuleHealth
 from rule_pool.health.likeness import keywords, largest_group, likeness
@@ -16,6 +13,9 @@ from rule_pool.health.precedents import Disputed, breaches, disputed_passages
 from rule_pool.health.scores import DAY
 from rule_pool.ledger.events.evolution import Change, Kind, Replay
 from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.asking.replies import UnusableReplyError, entries
 from tasks.evolution.changes import preview

@@ -8,17 +8,17 @@ from itertools import islice
 
 from gates.approval.fatigue import Report, fatigue
 from gates.slack.outbox import owe_note
-from rule_pool.errors import RefusedError, RuleproofError
 from rule_pool.health.assessment import Assessment, assess
 from rule_pool.ledger.events.evolution import HealthReported, Proposed
 from rule_pool.rules.selection import applicable
+from rule_pool.system.errors import RefusedError, RuleproofError
 from rule_pool.workspace import Workspace
 from tasks.evolution import ideas
 from tasks.evolution.proposals import Idea, close_outdated, open_proposal, proposals, standing_topics
 from tasks.evolution.versions import record_versions
 from tasks.evolution.wording import describe_fatigue, named
-from tasks.recheck.announcing import announce, left_unchecked
-from tasks.recheck.documents import Result, recheck_documents
+from tasks.publish.recheck.documents import Result, recheck_documents
+from tasks.publish.recheck.notices import announce, left_unchecked
 
 TITLE = "Rule health"
 

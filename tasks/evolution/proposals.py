@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from gates.approval.people import LISTED_WHERE, may_answer
-from rule_pool.errors import InputError, RefusedError
-from rule_pool.files import digest
 from rule_pool.health.history import History
 from rule_pool.ledger.events.evolution import Change, Kind, ProposalClosed, Proposed, Replay
 from rule_pool.ledger.store import Ledger
 from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError, RefusedError
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 from tasks.evolution.changes import Preview, file_digest, preview, write_edits
 from tasks.evolution.versions import confirm, record_versions

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gates.decision.belief import doubt_about
+from gates.decision.judge_record import doubt_about
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.selection import applicable
 from rule_pool.workspace import Workspace

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from itertools import islice, zip_longest
 
-from rule_pool.clipping import clipped
 from rule_pool.documents import parse
 from rule_pool.health.golden import golden_cases
 from rule_pool.health.history import History, text_of
@@ -12,6 +11,7 @@ from rule_pool.ledger.events.evolution import Flip, Replay
 from rule_pool.records import Role
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.asking.parallel import parallel_map
 from tasks.evolution.models import model_of

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from rule_pool.documents import Document, parse
-from rule_pool.errors import InputError
 from rule_pool.health.golden import Case, one_line, save_case
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.asking.parallel import parallel_map
 from tasks.evolution.models import PoolMeter, model_of

@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 from functools import cache
 from typing import Any
 
-from rule_pool.errors import InputError
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import InputError
 
 SUGGESTED = {
     "anthropic": "anthropic/claude-sonnet-5-5",

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from rule_pool.errors import ServiceError
 from rule_pool.library.vectors import Embedder
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import ServiceError
 from rule_pool.workspace import Workspace
 from tasks.models.catalogue import load_litellm
 from tasks.models.failures import RejectedError

@@ -7,9 +7,9 @@ from typing import Literal
 
 import httpx
 
-from rule_pool.errors import RuleproofError, ServiceError
-from rule_pool.secrets import redact
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import RuleproofError, ServiceError
+from rule_pool.system.secrets import redact
 from tasks.models.catalogue import load_litellm, provider_of
 from tasks.models.requests import OLLAMA_CONTEXT
 

@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rule_pool.errors import InputError, ServiceError
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.settings.agents import Agent
 from rule_pool.settings.pipeline import Budget
+from rule_pool.system.errors import InputError, ServiceError
 from tasks.asking.asker import Call
 from tasks.models.catalogue import is_own_server, listing, load_litellm, provider_of, retirement
 from tasks.models.failures import Failure, RejectedError, too_long, usual_key

@@ -6,21 +6,21 @@ from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
 
-from gates.decision.belief import disbelieved, weigh
+from gates.decision.judge_record import disbelieved, weigh
 from rule_pool.documents import Document
-from rule_pool.errors import InputError, ServiceError
 from rule_pool.health.casebook import Casebook
+from rule_pool.ledger.critic_thread import Exchange
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.events.critics import SecondLook
 from rule_pool.ledger.events.evidence import Verdict
-from rule_pool.ledger.thread import Exchange
-from rule_pool.library.cases import Case
+from rule_pool.library.claim_cases import Case
 from rule_pool.records import Comment, JudgeRecord, Observation, Role
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
-from rule_pool.secrets import redact
 from rule_pool.settings.agents import Agent, infer_family
 from rule_pool.settings.pipeline import Pipeline
+from rule_pool.system.errors import InputError, ServiceError
+from rule_pool.system.secrets import redact
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import Asker, BudgetSpentError, Call, Meter
 from tasks.models.failures import TooLongError

@@ -6,8 +6,8 @@ from typing import Any
 from pydantic import BaseModel
 
 import prompts
-from rule_pool.errors import InputError
 from rule_pool.settings.agents import Agent, infer_family
+from rule_pool.system.errors import InputError
 from tasks.asking.asker import Call
 from tasks.models.catalogue import listing, load_litellm, provider_of
 

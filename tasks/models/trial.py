@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from rule_pool.documents import parse
-from rule_pool.errors import ServiceError
-from rule_pool.excerpts import Excerpt
 from rule_pool.health.casebook import Casebook
-from rule_pool.library.cases import Case
+from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim
 from rule_pool.records import Comment, Evidence
 from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import ServiceError
 from tasks.models.gateway import check_agent
 from tasks.models.model import Model
 from tasks.review.critics import Reading

@@ -8,8 +8,6 @@ from gates.approval.binding import destination_of
 from gates.approval.people import approval_lost
 from gates.approval.replacing import Replaced
 from gates.approval.requests import next_request_id, open_request, void_if_outdated
-from rule_pool.errors import ServiceError
-from rule_pool.files import digest
 from rule_pool.ledger.events.jobs import (
     Displaced,
     Lapsed,
@@ -22,6 +20,8 @@ from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import last_change, unsettled_attempts
 from rule_pool.records import Request
+from rule_pool.system.errors import ServiceError
+from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 from tasks.publish.destinations import Command, Publication, Publisher, contract_digest
 from tasks.publish.removals import deliverer_of

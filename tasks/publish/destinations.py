@@ -14,12 +14,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, Self
 
-from rule_pool.errors import InputError, ServiceError
-from rule_pool.files import digest, write_text
 from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
-from rule_pool.secrets import given_to, redact
 from rule_pool.settings.pipeline import Publish
+from rule_pool.system.errors import InputError, ServiceError
+from rule_pool.system.files import digest, write_text
+from rule_pool.system.secrets import given_to, redact
 from rule_pool.workspace import Workspace
 
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from rule_pool.errors import InputError
 from rule_pool.ledger.events.jobs import Submitted
+from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.publish.destinations import Command, Publication, Publisher, contract_beside, publisher_for
 

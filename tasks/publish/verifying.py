@@ -5,13 +5,13 @@ import json
 from pathlib import Path
 
 from gates.approval.replacing import files_of
-from rule_pool.errors import RefusedError
-from rule_pool.files import read_bytes
 from rule_pool.ledger.chain import verify_chain
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.job import load_job
 from rule_pool.ledger.store import Ledger, Logged
 from rule_pool.ledger.versions import PublishedDocument, Version, find_document, list_documents
+from rule_pool.system.errors import RefusedError
+from rule_pool.system.files import read_bytes
 from rule_pool.workspace import Workspace
 from tasks.publish.destinations import contract_beside, contract_digest
 

@@ -9,15 +9,15 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from rule_pool.clipping import clipped
 from rule_pool.documents import Document
-from rule_pool.errors import ServiceError
-from rule_pool.excerpts import Excerpt
-from rule_pool.files import digest
+from rule_pool.ledger.critic_thread import Exchange
 from rule_pool.ledger.events.critics import Grade, Outcome, Remark, SecondLook
-from rule_pool.ledger.thread import Exchange
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.records import Evidence
 from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import ServiceError
+from rule_pool.system.files import digest
+from rule_pool.text.shorten import clipped
 from tasks.asking.asker import Asker, BudgetSpentError
 from tasks.asking.replies import UnusableReplyError, ask_about_each, by_number, entries
 from tasks.asking.room import fitting

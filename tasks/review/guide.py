@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from rule_pool.errors import InputError
-from rule_pool.files import read_text
-from rule_pool.validation import fold_name
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import read_text
+from rule_pool.system.validation import fold_name
 
 FOLDER = "review"
 LONGEST = 12_000

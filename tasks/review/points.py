@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rule_pool.documents import Document
-from rule_pool.ledger.thread import Exchange, Thread
+from rule_pool.ledger.critic_thread import Exchange, Thread
 from rule_pool.records import Comment, Evidence, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CRITICS

@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from rule_pool.documents import Document, fold
-from rule_pool.documents.folding import Folded
 from rule_pool.documents.sentences import count_words
 from rule_pool.records import Evidence
+from rule_pool.text.folding import Folded
 
 LONGEST_GAP = 1500
 """Characters that an ellipsis may stand for."""

@@ -7,9 +7,9 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from rule_pool.documents import fold, parse
-from rule_pool.excerpts import Excerpt
 from rule_pool.ledger.events.evidence import Verdict
-from rule_pool.library.cases import Case
+from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.library.claim_cases import Case
 from rule_pool.library.terms import is_nearer_another, words
 from tasks.asking.asker import Asker
 from tasks.asking.parallel import parallel_map

@@ -1,8 +1,8 @@
 """A reply in plain text has nothing to part the new passage from a model's talk, so code looks first."""
 
-from rule_pool.figures import figures
 from rule_pool.library.terms import capitalised, names, stems
 from rule_pool.rules.selection import CLAIMS
+from rule_pool.text.quantities import figures
 from tasks.revise.edits import Edit
 
 

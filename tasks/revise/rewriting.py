@@ -8,7 +8,7 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from rule_pool.documents import parse
-from rule_pool.excerpts import Excerpt
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.terms import is_nearer_another
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN

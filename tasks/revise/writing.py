@@ -1,9 +1,9 @@
 """Asking the writer for a whole text."""
 
 from prompts import is_echo
-from rule_pool.errors import ServiceError
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.job import Job
+from rule_pool.system.errors import ServiceError
 from tasks.asking.asker import Asker
 from tasks.revise.edits import is_abridged
 from tasks.revise.rewriting import as_document

@@ -1,9 +1,9 @@
 """Draft: research, write under the rules, repair once, self-check. A supplied draft is taken as it is."""
 
-from rule_pool.errors import InputError
+from gates.decision.pool import in_force, opposites
 from rule_pool.records import Comment
 from rule_pool.rules.selection import BUILT_IN, CLAIMS
-from rule_pool.standing import in_force, opposites
+from rule_pool.system.errors import InputError
 from tasks.editions.translating import translate
 from tasks.evidence.job import research_brief
 from tasks.evidence.knowledge import request_knowledge
@@ -60,7 +60,7 @@ def briefing(bench: Workbench) -> dict[str, object]:
         "audience": job.order.audience,
         "explained": [rule for rule in rules if rule.id not in mentioned],
         "mentioned": minor[limit:],
-        "warnings": {rule_id: standing.warnings for rule_id, standing in bench.standings.items()},
+        "warnings": {rule_id: entry.warnings for rule_id, entry in bench.standings.items()},
         "conflicts": [(a.rule.id, b.rule.id, a.rank == b.rank) for a, b in opposites(bench.standings)],
         "avoid": sorted(domain for domain, weight in bench.mask.items() if weight < 0),
         "gaps": sorted(job.gaps),

@@ -6,12 +6,12 @@ from gates.approval.binding import bind
 from gates.approval.people import groups_to_publish
 from gates.approval.requests import next_request_id, open_request, waiting
 from gates.decision.confidence import confidence
-from gates.decision.terms import left_out
+from gates.decision.job_rules import left_out
 from gates.decision.tiers import decide
 from rule_pool.ledger.events.jobs import Contracted, Gated
 from rule_pool.records import Comment, Contract, Request, Row, Stage
-from rule_pool.rules.fingerprint import detectors_fingerprint
 from tasks.asking.meter import budget_spent
+from tasks.check.fingerprint import detectors_fingerprint
 from tasks.revise.mending import open_comments
 from tasks.stages.notes import (
     beyond_the_critics,

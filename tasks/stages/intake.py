@@ -8,15 +8,15 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
 from gates.decision.admission import admission_notes
-from rule_pool.errors import InputError
-from rule_pool.files import check_text, digest
+from gates.decision.pool import check_task_type
 from rule_pool.health.golden import filed_cases
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.records import Role, SavedAs
 from rule_pool.rules.selection import applicable, critics_rule
-from rule_pool.standing import check_task_type
-from rule_pool.validation import fold_name
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import check_text, digest
+from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 from tasks.models.gateway import check_agent, check_price
 from tasks.publish.destinations import publisher_for

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-from rule_pool.errors import RuleproofError
 from rule_pool.ledger.events.jobs import Failed
 from rule_pool.ledger.job import Job, Step, load_job
 from rule_pool.ledger.store import Ledger
-from rule_pool.secrets import redact
+from rule_pool.system.errors import RuleproofError
+from rule_pool.system.secrets import redact
 from rule_pool.workspace import Workspace
 from tasks.publish.delivery import deliver
 from tasks.stages.absorb import absorb

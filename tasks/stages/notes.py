@@ -7,19 +7,19 @@ from itertools import chain
 
 from gates.approval.replacing import Replaced
 from gates.decision.admission import admission_notes
-from rule_pool.clipping import clipped
+from gates.decision.pool import PoolEntry
 from rule_pool.documents import Document, parse
 from rule_pool.ledger.events.evidence import ClaimsJudged
 from rule_pool.ledger.events.jobs import Answered
 from rule_pool.ledger.job import Job
-from rule_pool.library.cases import BRIEF
+from rule_pool.library.claim_cases import BRIEF
 from rule_pool.library.claims import claims_of, without_marks
-from rule_pool.library.unsourced import unsourced
 from rule_pool.records import Comment, Row, Stage
 from rule_pool.rules.selection import BUILT_IN, EDITOR
-from rule_pool.standing import Standing
+from rule_pool.text.shorten import clipped, some_of
 from rule_pool.workspace import Workspace
 from tasks.evidence.job import passages_read
+from tasks.evidence.unsourced import unsourced
 from tasks.publish.destinations import publisher_for
 
 # Controls, spaces without width, changes of direction, and the tags in which whole sentences can be hidden.
@@ -95,8 +95,7 @@ def unseen_in(text: str) -> Iterator[str]:
         if (first := _UNSEEN.search(html.unescape(line)))
     ]
     if found:
-        more = f" and {len(found) - _MOST_LINES} more" if len(found) > _MOST_LINES else ""
-        yield f"Invisible characters, which can hide or reorder words: {', '.join(found[:_MOST_LINES])}{more}."
+        yield f"Invisible characters, which can hide or reorder words: {some_of(found, _MOST_LINES)}."
 
 
 def unconfirmed_in(document: Document) -> Iterator[str]:
@@ -107,19 +106,18 @@ def unconfirmed_in(document: Document) -> Iterator[str]:
         if claim.grade == "unconfirmed"
     ]
     if found:
-        more = f" and {len(found) - _MOST_LINES} more" if len(found) > _MOST_LINES else ""
-        yield f"Marked unconfirmed: {', '.join(found[:_MOST_LINES])}{more}."
+        yield f"Marked unconfirmed: {some_of(found, _MOST_LINES)}."
 
 
 def unsourced_in(
-    workspace: Workspace, job: Job, document: Document, rules: Mapping[str, Standing]
+    workspace: Workspace, job: Job, document: Document, rules: Mapping[str, PoolEntry]
 ) -> Iterator[str]:
     """What the writer may have invented, whether or not there is a library to check it by."""
     order, revisions = job.order, list(job.texts)
     if "writer" not in job.authors.values() or order.edition:
         return
     given = [order.brief, job.texts.get(order.revision, ""), job.texts.get(order.base, "")]
-    given += (standing.rule.text for standing in rules.values() if standing.rule.source != BUILT_IN)
+    given += (entry.rule.text for entry in rules.values() if entry.rule.source != BUILT_IN)
     judged_by = (
         one for logged in workspace.ledger.read(ClaimsJudged, job=job.id) for one in logged.event.excerpts
     )

@@ -6,12 +6,12 @@ from pathlib import Path
 from gates.approval.binding import bind
 from gates.approval.replacing import Replaced, file_of, files_of
 from gates.approval.requests import next_request_id, open_request
-from rule_pool.errors import InputError
-from rule_pool.files import check_text
 from rule_pool.ledger.events.jobs import Contracted, Gated, Revised, Submitted, Withdrawal
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.versions import Version, find_document, list_documents, required_live
 from rule_pool.records import Contract, Request
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import check_text
 from rule_pool.workspace import Workspace
 from tasks.publish.removals import deliverer_of
 from tasks.stages.intake import document_name, new_job_id

@@ -6,30 +6,30 @@ from datetime import datetime
 from gates.approval.replacing import home_of
 from gates.decision.contracts import compile_rows, history_of, views_of
 from gates.decision.instructions import amended, brief_of, has_supplied_text
+from gates.decision.job_rules import mask_of, rules_of
+from gates.decision.pool import PoolEntry, for_language, in_force
 from gates.decision.rulings import flagged
-from gates.decision.terms import mask_of, rules_of
 from rule_pool.detectors.base import Origins
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import Document, parse
-from rule_pool.editions.alignment import Pair
-from rule_pool.editions.differences import paired
-from rule_pool.errors import InputError
-from rule_pool.excerpts import Excerpt
-from rule_pool.files import check_size, digest
 from rule_pool.ledger.events.jobs import Author, Observed, Revised
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.job import Job
 from rule_pool.library.footnotes import with_footnotes
 from rule_pool.records import Comment, Observation, Observer, Row, Stage
 from rule_pool.rules.detection import detect
 from rule_pool.rules.selection import BRIEF, BUILT_IN, CLAIMS, CRITICS, EDITION, EDITOR, MASK, in_stage
-from rule_pool.rules.unread import unless_empty, with_original, with_unread_parts
-from rule_pool.standing import Standing, for_language, in_force
+from rule_pool.system.errors import InputError
+from rule_pool.system.files import check_size, digest
 from rule_pool.workspace import Workspace
 from tasks.asking.meter import JobMeter
+from tasks.check.unread import unless_empty, with_original, with_unread_parts
+from tasks.editions.alignment import Pair
 from tasks.editions.checking import by_code, by_reviewer
+from tasks.editions.differences import paired
 from tasks.evidence.checking import SupportCheck
 from tasks.evidence.form import Claims
-from tasks.evidence.handing import hand_over, sources_at_hand
+from tasks.evidence.handover import hand_over, sources_at_hand
 from tasks.evidence.job import scope_of
 from tasks.evidence.library import open_library
 from tasks.evolution.versions import record_versions
@@ -41,7 +41,7 @@ from tasks.review.judging import observation
 from tasks.review.points import comments_for_the_writer, critics_verdict
 from tasks.revise.mending import may_change_supplied_text, mend, open_comments
 from tasks.revise.rewriting import Assignment
-from tasks.stages.hearing import hear
+from tasks.stages.critics import hear
 
 
 class Workbench:
@@ -64,14 +64,14 @@ class Workbench:
         self.critics = critics_for(workspace, job.order.task_type, meter)
         self._documents: dict[str, Document] = {}
 
-    def pool(self, *stages: Stage) -> dict[str, Standing]:
+    def pool(self, *stages: Stage) -> dict[str, PoolEntry]:
         return {
-            rule_id: standing
-            for rule_id, standing in self.standings.items()
-            if any(in_stage(standing.rule, stage) for stage in stages)
+            rule_id: entry
+            for rule_id, entry in self.standings.items()
+            if any(in_stage(entry.rule, stage) for stage in stages)
         }
 
-    def pool_for(self, revision: str, *stages: Stage) -> dict[str, Standing]:
+    def pool_for(self, revision: str, *stages: Stage) -> dict[str, PoolEntry]:
         return for_language(self.pool(*stages), self.document(revision))
 
     def document(self, revision: str) -> Document:
@@ -210,7 +210,7 @@ class Workbench:
         """Observe CLAIMS and MASK as far as code can. Returns each claim's number of independent sources."""
         claims = self._claims(revision)
         faults = {CLAIMS: claims.faults(), MASK: claims.leaks(self.mask, self.settings.experience)}
-        rules = [standing.rule for standing in self.standings.values()]
+        rules = [entry.rule for entry in self.standings.values()]
         self.observe(
             revision, "detector", [claims.observed(r, faults[r.id]) for r in rules if r.id in faults]
         )

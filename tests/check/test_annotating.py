@@ -5,7 +5,7 @@ import docx
 import pytest
 
 from rule_pool.documents import read_as_markdown
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tests.support.office import forbid, rule
 from tests.support.word import paragraph, run, word_file
 

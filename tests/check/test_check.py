@@ -7,7 +7,7 @@ import sys
 import docx
 import pytest
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tests.support.endpoint import Raw, scripted
 from tests.support.office import forbid, rule
 
@@ -110,7 +110,7 @@ def test_many_files_give_the_same_report_on_several_cores(office, cli):
     for number in range(25):
         (office.root / f"{number}.md").write_bytes([b"Fine.", b"flawless", b"\xff"][number % 3])
     alone = cli("check", ".").output
-    script = "from ruleproof.cli import cores, main; cores._FILES_FOR_A_CORE = 1; main()"
+    script = "from ruleproof.cli import main, parallel; parallel._FILES_FOR_A_CORE = 1; main()"
     command = [sys.executable, "-P", "-c", script, "check", "."]
     together = subprocess.run(command, cwd=office.root, capture_output=True, text=True)
     assert (together.returncode, together.stdout + together.stderr) == (2, alone)

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from rule_pool.errors import InputError
-from ruleproof.cli import sarif
+from rule_pool.system.errors import InputError
+from ruleproof.cli.output import sarif
 from tests.support.office import forbid, rule
 
 ROOT = Path(__file__).parents[2]

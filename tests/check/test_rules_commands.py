@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from ruleproof.cli import build_app
 from tests.support.office import forbid, rule
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
-from tasks.checking.document import check_document
+from rule_pool.system.errors import InputError
+from tasks.check.document import check_document
 from tests.support.office import forbid, row, rule
 
 ENGLISH = "Install the tool, then run it! [简体中文](zh.md)"

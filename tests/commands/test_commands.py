@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import ruleproof
-from rule_pool.errors import InputError, RefusedError
+from rule_pool.system.errors import InputError, RefusedError
 from tasks.stages.loop import Order, submit, take_step
 from tests.command_reference import reference
 from tests.support.office import Office, forbid

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rule_pool.documents import fold, parse, read_as_markdown, read_document
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 
 
 def seen(text, format="markdown"):

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 
 from rule_pool.documents import parse, read_as_markdown
 from rule_pool.documents.drafts import read_draft
-from rule_pool.documents.numerals import spell
-from rule_pool.documents.word.marking_up import Run, as_markdown, text_of
-from rule_pool.documents.word.styles import Look
-from rule_pool.errors import InputError
+from rule_pool.documents.formats.list_numbers import spell
+from rule_pool.documents.formats.word.marking_up import Run, as_markdown, text_of
+from rule_pool.documents.formats.word.styles import Look
 from rule_pool.rules.detection import detect
+from rule_pool.system.errors import InputError
 from tests.support.office import forbid, rule
 from tests.support.word import paragraph as p
 from tests.support.word import run, word_file

@@ -4,7 +4,7 @@ import docx
 import pytest
 
 from rule_pool.documents import read_as_markdown, read_document
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tests.support.word import word_file
 
 

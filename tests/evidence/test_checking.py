@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from rule_pool.excerpts import Excerpt
-from rule_pool.library.cases import Case
+from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim
 from rule_pool.settings.agents import Agent
 from tasks.models.model import make_model

@@ -7,11 +7,11 @@ from datetime import UTC, datetime
 import pytest
 
 from gates.approval.requests import reopen
-from rule_pool.excerpts import Excerpt
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.events.evolution import Proposed
 from rule_pool.ledger.events.extraction import Sifted
 from rule_pool.ledger.events.jobs import KnowledgeRequested
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.settings.agents import Agent
 from tasks.evolution.candidates import read_passage
 from tasks.models.model import make_model

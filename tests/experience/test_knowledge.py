@@ -7,8 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from gates.approval.requests import reopen
-from rule_pool.errors import RefusedError
 from rule_pool.ledger.events.jobs import KnowledgeRequested, KnowledgeSettled
+from rule_pool.system.errors import RefusedError
 from tests.evidence.scripts import researching
 from tests.experience.scripts import planning, shelve, writer
 from tests.support.endpoint import Raw

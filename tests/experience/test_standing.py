@@ -7,13 +7,13 @@ import pytest
 
 from gates.approval.summary import summarise
 from gates.decision.contracts import History, compile_rows
+from gates.decision.pool import pool_entry, with_feedback
 from rule_pool.documents import parse
-from rule_pool.errors import InputError, RefusedError
 from rule_pool.records import Observation
 from rule_pool.rules.rule import Rule, TrackRecord
 from rule_pool.settings.pipeline import Experience
-from rule_pool.standing import stand, with_feedback
-from tasks.checking.document import check_document
+from rule_pool.system.errors import InputError, RefusedError
+from tasks.check.document import check_document
 from tests.support.office import forbid, row, rule
 
 TODAY = date(2026, 6, 1)
@@ -26,7 +26,7 @@ def individual(hits, trials, **record):
 
 def standing(id="A", mask=None, **entry):
     one = Rule(id=id, source="x", text="x", version="1", **entry)
-    return stand(one, one.record, mask or {}, Experience(), TODAY)
+    return pool_entry(one, one.record, mask or {}, Experience(), TODAY)
 
 
 def settled(**rules):

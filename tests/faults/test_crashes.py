@@ -14,11 +14,11 @@ import sqlalchemy as sa
 
 from gates.approval.answers import Ruling, answer
 from gates.approval.requests import reopen
-from rule_pool.errors import ServiceError
 from rule_pool.ledger.chain import verify_chain
 from rule_pool.ledger.events.jobs import Displaced, Published
 from rule_pool.ledger.job import load_job
 from rule_pool.ledger.versions import list_documents
+from rule_pool.system.errors import ServiceError
 from rule_pool.workspace import Workspace
 from tasks.stages.loop import Order, submit
 from tasks.stages.withdrawal import submit_withdrawal

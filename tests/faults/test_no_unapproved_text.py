@@ -13,9 +13,9 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from gates.approval.answers import Ruling, answer
 from gates.approval.requests import cancel, reopen
-from rule_pool.errors import RefusedError
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.job import load_job
+from rule_pool.system.errors import RefusedError
 from tasks.stages.loop import Order, submit, take_step
 from tests.support.office import Office, forbid
 

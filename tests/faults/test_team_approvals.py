@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from gates.approval.answers import Ruling, answer
-from rule_pool.errors import RefusedError, VoidedError
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.job import load_job
+from rule_pool.system.errors import RefusedError, VoidedError
 from tasks.stages.loop import work
 from tests.support.office import Office, forbid, row
 

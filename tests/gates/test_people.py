@@ -10,7 +10,7 @@ from gates.approval.answers import Ruling, answer
 from gates.approval.choices import choices
 from gates.approval.fatigue import fatigue
 from gates.approval.requests import cancel
-from rule_pool.errors import InputError, RefusedError
+from rule_pool.system.errors import InputError, RefusedError
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row, rule
 

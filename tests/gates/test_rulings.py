@@ -2,8 +2,8 @@
 
 import pytest
 
-from rule_pool.errors import InputError, RefusedError
 from rule_pool.health.golden import golden_cases
+from rule_pool.system.errors import InputError, RefusedError
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row, rule
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from gates.decision.admission import admission_notes
-from rule_pool.errors import InputError, RefusedError, ServiceError
 from rule_pool.health.golden import golden_cases
 from rule_pool.ledger.events.evolution import AgentScore, Calibrated
+from rule_pool.system.errors import InputError, RefusedError, ServiceError
 from tests.support.endpoint import Raw, scripted
 from tests.support.office import rule
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from rule_pool.errors import InputError
-from rule_pool.health.activation_log import BATCH, import_log
 from rule_pool.ledger.job import Board
+from rule_pool.system.errors import InputError
+from tasks.importing.activation_log import BATCH, import_log
 from tests.support.office import rule
 
 

@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from rule_pool.errors import RefusedError
-from rule_pool.files import write_text
 from rule_pool.ledger.events.evolution import Change, ProposalClosed, Proposed
 from rule_pool.ledger.events.jobs import Answered
+from rule_pool.system.errors import RefusedError
+from rule_pool.system.files import write_text
 from tasks.evolution.nightly import run_nightly
 from tasks.evolution.proposals import Idea, accept, open_proposal
 from tasks.evolution.versions import record_versions

@@ -5,11 +5,11 @@ import json
 import pytest
 
 from gates.approval.summary import summarise
-from gates.decision.belief import UNTESTED, weigh
+from gates.decision.judge_record import UNTESTED, weigh
 from rule_pool.documents import parse
 from rule_pool.records import JudgeRecord, Observation
 from rule_pool.settings.health import Calibration
-from tasks.checking.document import check_document
+from tasks.check.document import check_document
 from tests.support.endpoint import scripted
 from tests.support.office import row, rule
 

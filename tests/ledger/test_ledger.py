@@ -11,12 +11,12 @@ from alembic.config import Config
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
 
-from rule_pool.errors import InputError, RefusedError, ServiceError
 from rule_pool.ledger.chain import Link, verify_chain
 from rule_pool.ledger.database import EVENTS, SCHEMA, VERSION_TABLE, Database
 from rule_pool.ledger.events.jobs import Cancelled, Failed
 from rule_pool.ledger.job import load_job
 from rule_pool.ledger.store import Ledger
+from rule_pool.system.errors import InputError, RefusedError, ServiceError
 from tests.support.office import forbid
 from tests.support.stack import eventually, free_port
 

@@ -12,15 +12,15 @@ from pkgutil import iter_modules
 import pytest
 
 from gates.approval.answers import Ruling, answer
+from gates.approval.audit import audit
 from gates.decision.rulings import Rulings
 from rule_pool.documents import parse
 from rule_pool.ledger import events
-from rule_pool.ledger.audit import audit
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.job import Board, load_job
 from rule_pool.rules.detection import detect
 from rule_pool.workspace import Workspace
-from tasks.recheck.documents import recheck_documents
+from tasks.publish.recheck.documents import recheck_documents
 from tasks.stages.loop import work
 
 RELEASED = Path(__file__).with_name("released")

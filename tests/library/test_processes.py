@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from rule_pool.errors import InputError, ServiceError
 from rule_pool.library.library import Library
+from rule_pool.system.errors import InputError, ServiceError
 from tests.library.shelves import TODAY, bag_of_words, ids, put
 
 EACH = 300  # together, past the thousand at which Chroma writes its graph to disk

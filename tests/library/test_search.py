@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from rule_pool.errors import InputError
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope
+from rule_pool.system.errors import InputError
 from tests.library.shelves import TODAY, bag_of_words, ids, put
 
 

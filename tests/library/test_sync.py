@@ -8,10 +8,10 @@ import pytest
 from pypdf import PdfWriter
 from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
-from rule_pool.errors import ServiceError
 from rule_pool.library.chunks import SECTION, chunks_of
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope
+from rule_pool.system.errors import ServiceError
 from tests.library.shelves import TODAY, bag_of_words, ids, put
 
 

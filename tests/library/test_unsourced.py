@@ -1,7 +1,7 @@
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.library.unsourced import unsourced
+from tasks.evidence.unsourced import unsourced
 
 GIVEN = "Twelve of 12 000 users paid $1.5 million, or 8.0%. See https://www.example.com/q3 or ask ann@example.org."
 

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
 from rule_pool.health.likeness import keywords
-from tasks.checking.document import check_document
+from rule_pool.system.errors import InputError
+from tasks.check.document import check_document
 from tasks.evolution.records import judge_records
 from tasks.models import local
 from tasks.models.local import features, judging

@@ -7,10 +7,10 @@ import sys
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import InputError
 from tasks.models import local
 from tasks.models.local.judging import judge_locally
 from tasks.models.local.protocol import Scored, Scores, is_chinese

@@ -8,8 +8,8 @@ import pytest
 
 from gates.approval.answers import Ruling, answer
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.models.catalogue import load_litellm
 from tasks.models.gateway import connection

@@ -5,9 +5,9 @@ from datetime import UTC, datetime
 import pytest
 
 from gates.approval.summary import summarise
-from rule_pool.errors import InputError
 from rule_pool.health.assessment import assess
 from rule_pool.ledger.events.jobs import Resumed
+from rule_pool.system.errors import InputError
 from ruleproof.views import status_of
 from tasks.evolution.ideas import for_reasons
 from tests.evidence.scripts import checker, writer

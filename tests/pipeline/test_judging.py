@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from rule_pool.documents import parse
-from tasks.checking.document import check_document, estimate
+from tasks.check.document import check_document, estimate
 from tasks.review.judging import split
 from tasks.review.quotes import find_quote
 from tests.support.endpoint import Raw, scripted, verdicts

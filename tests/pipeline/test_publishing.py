@@ -8,8 +8,8 @@ import pytest
 
 from gates.approval.answers import Ruling, answer
 from gates.approval.requests import cancel, reopen
-from rule_pool.errors import InputError, RefusedError
 from rule_pool.ledger.events.jobs import Published, Publishing
+from rule_pool.system.errors import InputError, RefusedError
 from tasks.publish import destinations
 from tests.support.office import forbid
 

@@ -12,8 +12,8 @@ from rule_pool.detectors import apply_fixes
 from rule_pool.documents import parse, read_document
 from rule_pool.documents.reading import format_of
 from rule_pool.rules.detection import detect
-from rule_pool.rules.unread import with_unread_parts
-from tasks.checking.document import check_document
+from tasks.check.document import check_document
+from tasks.check.unread import with_unread_parts
 from tests.support.office import forbid, row, rule
 from tests.support.pages import PARTS, pages
 

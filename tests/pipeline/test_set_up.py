@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import pytest
 
 from gates.approval.requests import reopen
-from rule_pool.errors import InputError, ServiceError
 from rule_pool.settings.agents import infer_family
+from rule_pool.system.errors import InputError, ServiceError
 from tests.support.endpoint import Raw, scripted
 from tests.support.office import forbid, rule
 

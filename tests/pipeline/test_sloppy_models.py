@@ -6,8 +6,8 @@ import pytest
 
 from gates.approval.summary import summarise
 from rule_pool.documents import parse
-from rule_pool.excerpts import Excerpt
-from rule_pool.library.cases import Case
+from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim, claims_of
 from tasks.models.model import model_for
 from tests.evidence.scripts import checker, checking, judged

@@ -2,10 +2,10 @@
 
 import pytest
 
-from rule_pool.errors import RefusedError
 from rule_pool.ledger.events.calls import ModelCalled
 from rule_pool.ledger.events.jobs import Observed
 from rule_pool.ledger.events.rules import RuleRecorded
+from rule_pool.system.errors import RefusedError
 from tests.support.endpoint import Raw, scripted
 from tests.support.office import forbid, row, rule, stages
 

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tasks.stages.loop import Order, submit
 from tests.support.office import rule
 

@@ -7,10 +7,10 @@ import pytest
 
 from benchmarks.reading import rule_of
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
 from rule_pool.records import SavedAs
 from rule_pool.rules.detection import detect
-from rule_pool.rules.unread import with_unread_parts
+from rule_pool.system.errors import InputError
+from tasks.check.unread import with_unread_parts
 from tasks.revise.rewriting import as_document
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row, rule

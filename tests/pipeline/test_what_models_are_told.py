@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from rule_pool.excerpts import Excerpt
-from rule_pool.library.cases import Case
+from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim
 from tasks.models.model import model_for
 from tests.evidence.scripts import checker, checking, writer

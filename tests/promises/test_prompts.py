@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import prompts
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tests.support.office import forbid, row, rule
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from rule_pool.errors import InputError
 from rule_pool.settings import Settings
 from rule_pool.settings.agents import Agent, infer_family
+from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.models.catalogue import SUGGESTED, listing, retirement
 

@@ -4,8 +4,8 @@ import socket
 
 import pytest
 
-from rule_pool.errors import ServiceError
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import ServiceError
 from tasks.asking.asker import Call
 from tasks.models.gateway import complete
 

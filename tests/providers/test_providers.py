@@ -4,8 +4,8 @@ import pytest
 import tomlkit
 
 from rule_pool.documents import parse
-from rule_pool.errors import InputError, ServiceError
 from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError, ServiceError
 from tasks.models.embedding import embedder_for
 from tasks.models.gateway import check_agent
 from tasks.review.support import Findings

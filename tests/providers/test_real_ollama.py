@@ -6,8 +6,8 @@ import shutil
 import pytest
 import tomlkit
 
-from rule_pool.errors import ServiceError
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import ServiceError
 from tasks.models.model import make_model
 from tests.support.office import forbid, rule
 from tests.support.ollama import MODEL, ollama_server

@@ -3,7 +3,7 @@
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.errors import ServiceError
+from rule_pool.system.errors import ServiceError
 from tests.providers.stand_in import MODELS, whole_reply
 from tests.providers.test_providers import RULE, cast
 from tests.support.endpoint import verdicts

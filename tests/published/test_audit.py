@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
 from rule_pool.records import Observation
+from rule_pool.system.errors import InputError
 from ruleproof.cli.common import print_table
 from tasks.review.allowances import with_allowances
 from tests.support.endpoint import scripted

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.editions.differences import differences, paired
+from tasks.editions.differences import differences, paired
 
 ENGLISH = """\
 ---

@@ -6,9 +6,9 @@ import pytest
 
 from gates.approval.summary import summarise
 from rule_pool.documents import parse
-from rule_pool.editions.updating import stretches
-from rule_pool.errors import InputError
 from rule_pool.ledger.versions import list_documents
+from rule_pool.system.errors import InputError
+from tasks.editions.updating import stretches
 from tests.published.scripts import ENGLISH, translator
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row

@@ -3,7 +3,7 @@
 import pytest
 
 from rule_pool.documents import parse
-from tasks.checking.document import check_document
+from tasks.check.document import check_document
 from tests.support.office import row, rule
 
 

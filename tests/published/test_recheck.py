@@ -8,10 +8,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from rule_pool.detectors.forbid import Forbid
-from rule_pool.errors import InputError
 from rule_pool.ledger.events.notices import Drafted
+from rule_pool.system.errors import InputError
 from tasks.evolution.nightly import run_nightly
-from tasks.recheck.documents import recheck_documents
+from tasks.publish.recheck.documents import recheck_documents
 from tasks.stages import gate
 from tests.evidence.scripts import checker, judged
 from tests.support.endpoint import scripted
@@ -169,7 +169,7 @@ def test_several_cores_give_the_same_report(office, endpoint, cli, database):
         office.publish(text, f"note-{number}")
     endpoint.scripts["reviewer"] = scripted(breaches={"ZH": "一定会赢"})
     office.rules(A, forbid("NEW", "sure", risk="L2"), rule("ZH", language="zh"))
-    script = "from ruleproof.cli import cores, main; cores._FILES_FOR_A_CORE = 1; main()"
+    script = "from ruleproof.cli import main, parallel; parallel._FILES_FOR_A_CORE = 1; main()"
     command = [sys.executable, "-P", "-c", script, "recheck"]
     together = subprocess.run(command, cwd=office.root, capture_output=True, text=True)
     assert (together.returncode, together.stdout + together.stderr) == (1, cli("recheck").output)

@@ -7,9 +7,9 @@ import pytest
 
 from gates.approval.requests import reopen
 from gates.approval.summary import summarise
-from rule_pool.errors import InputError, RefusedError
 from rule_pool.ledger.events.jobs import Displaced
 from rule_pool.ledger.versions import list_documents
+from rule_pool.system.errors import InputError, RefusedError
 from tasks.stages.withdrawal import submit_withdrawal
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row

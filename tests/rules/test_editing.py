@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rule_pool.detectors.forbid import Forbid
-from rule_pool.errors import InputError
 from rule_pool.rules.editing import add_entry, append_section, replace_rule_text, set_fields
 from rule_pool.rules.manifest import entry_nodes
+from rule_pool.system.errors import InputError
 
 MANIFEST = """\
 # 我们的规则 😀

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from rule_pool.documents import parse
-from rule_pool.errors import InputError
 from rule_pool.rules.detection import detect
 from rule_pool.rules.editing import set_fields
-from rule_pool.rules.importing import import_rules
 from rule_pool.rules.manifest import load_rules
+from rule_pool.system.errors import InputError
+from tasks.importing import import_rules
 
 GUIDE = """\
 # House style

@@ -1,7 +1,7 @@
 import pytest
 
-from rule_pool.errors import InputError
 from rule_pool.rules.manifest import load_rules
+from rule_pool.system.errors import InputError
 
 BOOK = """\
 # House

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from rule_pool.rules.importing.jsonl import read_jsonl
+from tasks.importing.jsonl import read_jsonl
 
 TAG = r"\[L[1-3]\]"
 

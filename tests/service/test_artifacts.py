@@ -11,7 +11,7 @@ from flows.run_names import is_made_up
 from flows.story import holds, standing
 from gates.approval.changes import changes, marked
 from gates.approval.requests import expire_if_due
-from rule_pool.errors import RefusedError
+from rule_pool.system.errors import RefusedError
 from tests.support.critics import TEXT, critic, remark, reviser, with_critics
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, rule

@@ -13,7 +13,7 @@ import pytest
 
 from flows.locks import lock_with_timeout
 from gates.approval.answers import Ruling, answer, local_identity
-from rule_pool.proxies import tidy_proxies
+from rule_pool.system.proxies import tidy_proxies
 from tests.support.office import forbid, rule
 from tests.support.postgres import POOLER
 from tests.support.stack import Stack, is_listening

@@ -15,9 +15,9 @@ import pytest
 
 from gates.approval.answers import Ruling, answer, local_identity
 from gates.approval.requests import expire_if_due
-from rule_pool.errors import RefusedError
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.events.runs import RunLinked
+from rule_pool.system.errors import RefusedError
 from tests.support.endpoint import Endpoint, scripted
 from tests.support.office import Office, forbid, rule
 from tests.support.slack import FakeSlack, words

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from gates.approval.choices import _LABELS
 from rule_pool.ledger.job import Board, load_job
 from ruleproof import background
-from ruleproof.cli import web
+from ruleproof.cli.commands import web
 from ruleproof.web.prose import Mark, passages, rendered
 from tasks.stages.loop import Order, submit, work
 from tests.support.critics import LEAP, TEXT, critic, remark, reviser, with_critics

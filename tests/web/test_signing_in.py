@@ -3,7 +3,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tests.web.team import PEOPLE
 
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from rule_pool.detectors.base import LABELS, CannotCheckError, Scan
 from rule_pool.detectors.conventions.convention import START, Convention, pattern
-from rule_pool.documents.markdown import front_matter
-from rule_pool.documents.offsets import Span, Spans
+from rule_pool.documents.formats.markdown import front_matter
 from rule_pool.documents.sentences import split
 from rule_pool.records import Evidence
+from rule_pool.text.offsets import Span, Spans
 
 Finder = Callable[[Scan, int], Iterator[Span]]
 

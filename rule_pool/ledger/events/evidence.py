@@ -2,8 +2,8 @@
 
 from typing import Literal
 
-from rule_pool.excerpts import Excerpt, Hit
 from rule_pool.ledger.events import Event
+from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.records import Record
 
 Support = Literal["supported", "unsupported", "contradicted", "no_claim", "unknown"]

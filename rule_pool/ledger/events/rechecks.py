@@ -1,7 +1,7 @@
 """What a published text stood on, and what later became of that."""
 
-from rule_pool.excerpts import Excerpt
 from rule_pool.ledger.events import Event
+from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.records import Row
 
 

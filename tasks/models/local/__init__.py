@@ -4,7 +4,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tasks.models.local.hub import kind_of
 
 PREFIX = "local/"

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from rule_pool.documents import fold, parse
-from rule_pool.figures import figures, figures_in
+from rule_pool.text.quantities import figures, figures_in
 from tasks.models.local.scoring import Pair
 
 _INSTRUCTION = re.compile(

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rule_pool.documents import parse
-from rule_pool.excerpts import Excerpt
-from rule_pool.figures import figures
 from rule_pool.ledger.events.evidence import Support, Verdict
-from rule_pool.library.cases import Case
+from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.library.claim_cases import Case
 from rule_pool.library.terms import stems
+from rule_pool.text.quantities import figures
 from tasks.asking.asker import Asker
 from tasks.models.local.scoring import SURE, entailment, is_apt, is_entailment_model
 

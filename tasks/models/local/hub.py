@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from rule_pool.errors import InputError, ServiceError
-from rule_pool.files import read_text
+from rule_pool.system.errors import InputError, ServiceError
+from rule_pool.system.files import read_text
 
 Kind = Literal["chat", "entailment", "embedding"]
 

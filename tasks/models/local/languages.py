@@ -6,8 +6,8 @@ from collections import Counter
 from functools import lru_cache
 
 from rule_pool.documents import Document
-from rule_pool.documents.folding import HAN, is_han
 from rule_pool.documents.language import NAMES, language_of
+from rule_pool.text.folding import HAN, is_han
 
 FEWEST_WORDS = 5
 """Fewer, such as a product's name or a link to another edition, count only if they make a sentence."""

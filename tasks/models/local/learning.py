@@ -9,13 +9,13 @@ from pydantic import TypeAdapter
 
 from rule_pool.documents import Document, Passage, parse
 from rule_pool.documents.language import NAMES
-from rule_pool.files import digest
 from rule_pool.health.casebook import Casebook, tally
 from rule_pool.health.golden import one_line, sentences_of
 from rule_pool.health.twins import twins
 from rule_pool.records import Evidence, JudgeRecord, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.agents import Agent
+from rule_pool.system.files import digest
 from tasks.asking.asker import Asker
 from tasks.asking.parallel import batched
 from tasks.models.local.cache import Cache

@@ -8,7 +8,7 @@ import litellm
 from litellm.llms.custom_llm import CustomLLM
 from litellm.types.utils import Embedding, EmbeddingResponse, ModelResponse, Usage
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tasks.models.local import PREFIX, RUNNING, check_available, require_extra
 from tasks.models.local.hub import kind_of
 from tasks.models.local.protocol import OPENING, Confirm, Entail, Scored, Scores

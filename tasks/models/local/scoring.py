@@ -5,8 +5,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from rule_pool.errors import ServiceError
 from rule_pool.settings.agents import Agent
+from rule_pool.system.errors import ServiceError
 from tasks.asking.asker import Asker
 from tasks.models.local import name_or_folder
 from tasks.models.local.hub import kind_of

@@ -9,11 +9,11 @@ from string import punctuation
 
 from rule_pool.detectors.forbid import Forbid
 from rule_pool.documents import fold, parse
-from rule_pool.figures import every_figure, figures
 from rule_pool.library.terms import capitalised, denied, names, stems, terms
 from rule_pool.records import Comment, Evidence
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
+from rule_pool.text.quantities import every_figure, figures
 from tasks.revise.edits import unpaired
 
 LONGEST_PHRASE = 40

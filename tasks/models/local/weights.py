@@ -8,7 +8,7 @@ import torch
 import transformers
 from safetensors import SafetensorError
 
-from rule_pool.errors import InputError
+from rule_pool.system.errors import InputError
 from tasks.models.local.hub import folder_of, kind_of
 
 LARGE = 300_000_000

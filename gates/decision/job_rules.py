@@ -1,0 +1,57 @@
+"""The terms under which a job is judged: its mask and its rules."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from gates.decision.pool import PoolEntry, for_path, known_task_types, load_pool, pool_entry
+from rule_pool.ledger.job import Job
+from rule_pool.rules.rule import TrackRecord
+from rule_pool.rules.selection import applicable, builtin_rules, critics_rule, edition_rule
+from rule_pool.workspace import Workspace
+
+
+def mask_of(workspace: Workspace, job: Job) -> dict[str, float]:
+    return workspace.settings.mask(job.order.task_type) | job.order.mask
+
+
+def rules_of(workspace: Workspace, job: Job, today: date) -> dict[str, PoolEntry]:
+    """The pool's rules for this job, and the built-in ones."""
+    settings, order = workspace.settings, job.order
+    if order.withdrawal:
+        return {}
+    builtins = builtin_rules(
+        settings.builtins,
+        brief=order.brief,
+        library=workspace.has_library,
+        masked=bool(mask_of(workspace, job)),
+    )
+    if critics := settings.critics(order.task_type):
+        builtins.append(critics_rule(settings.builtins, critics, workspace.rules))
+    if order.edition:
+        builtins.append(edition_rule(settings))
+    own = {rule.id: pool_entry(rule, TrackRecord(), {}, settings.experience, today) for rule in builtins}
+    pool = load_pool(workspace, order.task_type, today, order.mask)
+    return for_path(pool, [order.name, f"{order.name}.md"]) | own
+
+
+def left_out(workspace: Workspace, job: Job, rules: Mapping[str, PoolEntry]) -> dict[str, str]:
+    """Each L2 or L3 rule that one might expect to bind this job and that does not, with the reason."""
+    order, why = job.order, {}
+    if order.task_type and order.task_type not in known_task_types(workspace):
+        for rule in applicable(workspace.rules):
+            if rule.risk != "L1" and rule.id not in rules:
+                why[rule.id] = f"no rule or setting knows the task type “{order.task_type}”"
+    risks = {
+        row.rule_id: row.risk for event in job.contracts for row in event.contract.rules if row.risk != "L1"
+    }
+    for rule_id, risk in (risks | order.serious_rules).items():
+        if rule_id not in rules:
+            why[rule_id] = "retired or removed during this job"
+        elif rules[rule_id].rule.risk == "L1":
+            why[rule_id] = f"lowered from {risk} to L1 during this job"
+    for rule_id, entry in rules.items():
+        if entry.rule.risk != "L1" and entry.masked:
+            why[rule_id] = f"the mask silences the {entry.rule.domain} domain"
+        elif entry.rule.risk != "L1" and entry.out_of_scope:
+            why[rule_id] = entry.out_of_scope
+    return why

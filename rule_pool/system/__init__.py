@@ -1,0 +1,1 @@
+"""Files, errors, secrets, proxies and validation: what every other package stands on."""

@@ -1,0 +1,1 @@
+"""Reading prose, whatever file it came from: folding, offsets, sentences, language and quantities."""

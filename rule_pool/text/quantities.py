@@ -1,0 +1,197 @@
+"""The figures in English or Chinese text, by value: `1.2万`, `12,000` and `twelve thousand` are one."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from rule_pool.text.folding import HAN
+
+
+class Figure(NamedTuple):
+    words: str
+    values: frozenset[Decimal]
+    """What it may mean. `5m` is five or five million."""
+    in_digits: bool
+    """One in words may be an idiom, as in 一样 or "no one", so the other text need not have it."""
+    in_a_name: bool = False
+    """As in ES5. A translation may use a name more or less often."""
+    before: str = ""
+    after: str = ""
+    """The words on either side, where its unit stands."""
+
+    @property
+    def is_count(self) -> bool:
+        """Below three, number words are mostly articles and idioms; and so is a unit alone, as in 十分."""
+        return min(self.values) >= 3 and not (self.words in _ENGLISH_HINTS or self.words in _SCALES)
+
+
+def _numbered(words: str, start: int, step: int = 1) -> dict[str, int]:
+    return {word: start + step * at for at, each in enumerate(words.split()) for word in each.split("/")}
+
+
+_ENGLISH = (
+    _numbered("zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen", 0)
+    | _numbered("fifteen sixteen seventeen eighteen nineteen", 15)
+    | _numbered("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10)
+)
+_ENGLISH_HINTS = (
+    _numbered("first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth", 1)
+    | _numbered("a/an/once/single/each/per twice/double/doubled/both/pair/dual triple/tripled quadrupled", 1)
+    | _numbered("january/jan february/feb march/mar april/apr may june/jun july/jul august/aug", 1)
+    | _numbered("september/sep/sept october/oct november/nov december/dec", 9)
+    | _numbered("i ii iii iv v vi vii viii ix x xi xii", 1)
+    | {"dozen": 12, "decade": 10, "half": 50, "century": 100}
+)
+_SCALES = {
+    **{"hundred": 10**2, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12},
+    **{"十": 10, "百": 10**2, "千": 10**3, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8},
+}
+_LETTERS = {"k": 10**3, "w": 10**4, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "t": 10**12}
+_DIGITS = _numbered("零/〇 一 二/两/兩 三 四 五 六 七 八 九", 0)
+_CURRENCIES = {
+    "dollars": re.compile(r"\$|\busd\b|\bdollars?\b|[美港澳加]元|美金"),
+    "euros": re.compile(r"€|\beur\b|\beuros?\b|[欧歐]元"),
+    "pounds": re.compile(r"£|\bgbp\b|英[镑鎊]"),
+    "yen": re.compile(r"¥|\b(?:jpy|yen)\b|日元"),
+    "yuan": re.compile(r"¥|\b(?:rmb|cny|yuan)\b|人民[币幣]|[\d万亿千百] ?元(?!素)"),
+}
+
+_NUMBER = r"(?:\d{1,3}(?:,\d{3}(?!\d))+|\d+)(?:\.\d+)*"
+_LARGE = "[百千万萬亿億]"
+_IN_DIGITS = re.compile(
+    rf"""(?P<chinese>(?:\d+[亿億万萬千](?=\d{{1,4}}(?![\d.,年月%])))+\d+{_LARGE}*)
+    |(?P<number>{_NUMBER})
+    (?:[ -]?(?P<word>hundred|thousand|[mb]illion|trillion)|[ ]?[多余餘]?[ ]?(?P<scale>十?{_LARGE}+)(?![分克米瓦])
+    |[ ]?(?P<letter>mn|bn|[kwmbt])(?![a-z]))?""",
+    re.VERBOSE,
+)
+_RANGE = re.compile(r" ?(?:[-–—~]|to|and|or|至|到) ?[$€£¥]?")
+_IN_CHINESE = re.compile(rf"[{''.join(_DIGITS)}十百千万萬亿億]+(?:点[{''.join(_DIGITS)}]+{_LARGE}*)?")
+_COUNTING = "|".join(sorted([*_ENGLISH, *filter(str.isascii, _SCALES)], key=len, reverse=True))
+_IN_ENGLISH = re.compile(
+    rf"(?<![a-z])(?:{_COUNTING})(?:(?:[ -]|(?<=red) and )(?:{_COUNTING}))*(?![a-z])|[a-z]+"
+)
+_BEFORE_A_SUM = re.compile(r"(?<=usd|eur|gbp|rmb|cny)(?=\d)")
+_MINUS = re.compile(rf"(?:^|(?<=[(:{HAN}])|(?<=[^\d% ] ))[-−][$€£¥]?\d")
+_LOWER = re.compile(
+    r"minus|negative|below|down|less|lower|loss|fell|drop|decl|decr|reduc|[负負减減降跌亏虧少低]|零下"
+)
+_NEAR = 24
+_DECADE = re.compile(r"(\d\d) ?世[纪紀] ?(\d0) ?年代")
+
+
+def figures_in(text: str) -> list[Figure]:
+    text = _DECADE.sub(lambda found: f"{int(found[1]) - 1}{found[2]}", _plain(text))
+    text = _BEFORE_A_SUM.sub(" ", text)
+    return [*_in_digits(text), *_in_words(_IN_DIGITS.sub(" ", text))]
+
+
+def every_figure(text: str) -> list[str]:
+    """The value of each figure in digits, in order. Where there is doubt, the largest: `5m` is 5000000."""
+    found = (one for one in figures_in(text) if one.in_digits and not one.in_a_name)
+    return [f"{max(one.values).normalize():f}" for one in found]
+
+
+def figures(text: str) -> set[str]:
+    return set(every_figure(text))
+
+
+def currencies_in(text: str) -> set[str]:
+    text = _plain(text)
+    return {name for name, pattern in _CURRENCIES.items() if pattern.search(text)}
+
+
+def is_below_zero(text: str) -> bool | None:
+    """Whether it has a negative figure; or None if it may say that in words."""
+    if _MINUS.search(_plain(text)):
+        return True
+    return None if _LOWER.search(_plain(text)) else False
+
+
+def _plain(text: str) -> str:
+    # A Chinese comma parts two numbers, and must not become the comma inside one.
+    return unicodedata.normalize("NFKC", text.replace("，", "、")).lower()
+
+
+def _in_digits(text: str) -> Iterator[Figure]:
+    found = list(_IN_DIGITS.finditer(text))
+    for one, following in zip(found, [*found[1:], None], strict=False):
+        before, after = _beside(one)
+        if one["chinese"]:
+            yield Figure(one[0], frozenset([_chinese(one[0])]), True, False, before, after)
+        elif one["number"].count(".") > 1:  # a version, a section's number or a date
+            yield from (
+                Figure(part, frozenset([Decimal(part.replace(",", ""))]), True)
+                for part in one["number"].split(".")
+            )
+        else:
+            number = Decimal(one["number"].replace(",", ""))
+            values = {number * _scale(one), *_other_readings(number, before, after)}
+            is_sum = before.endswith(tuple("$€£¥")) and " " not in one[0]
+            if one["letter"] and not is_sum:  # $5m is never five
+                values.add(number)
+            if following and _scale(one) == 1 and _RANGE.fullmatch(text, one.end(), following.start()):
+                values.add(number * _scale(following))  # as in 3 to 5 million
+            yield Figure(
+                one[0], frozenset(values), True, bool(re.search("[a-z]", before[-1:])), before, after
+            )
+
+
+def _beside(found: re.Match[str]) -> tuple[str, str]:
+    start, end = found.span()
+    return found.string[max(start - _NEAR, 0) : start], found.string[end : end + _NEAR]
+
+
+def _scale(found: re.Match[str]) -> Decimal:
+    if found["scale"]:
+        return _chinese(found["scale"])
+    return Decimal(_SCALES.get(found["word"]) or _LETTERS.get(found["letter"], 1))
+
+
+def _other_readings(number: Decimal, before: str, after: str) -> Iterator[Decimal]:
+    if re.match(r"(?::\d\d)? ?p\.?m\b", after) or re.search(r"(?:下午|晚上) ?$", before):
+        yield number + 12
+    if re.match(" ?成", after):
+        yield number * 10
+    if re.match(" ?折", after):  # 八折 is 20% off
+        yield 100 - (number * 10 if number < 10 else number)
+
+
+def _in_words(text: str) -> Iterator[Figure]:
+    for found in _IN_CHINESE.finditer(text):
+        value = _chinese(found[0])
+        others = _other_readings(value, *_beside(found))
+        yield Figure(found[0], frozenset([value, *others]), False, False, *_beside(found))
+    for found in _IN_ENGLISH.finditer(text):
+        words = [word for word in re.split("[ -]", found[0]) if word != "and"]
+        if words and (words[0] in _ENGLISH or words[0] in _SCALES):
+            yield Figure(found[0], frozenset([_english(words)]), False, False, *_beside(found))
+        elif found[0] in _ENGLISH_HINTS:
+            yield Figure(found[0], frozenset([Decimal(_ENGLISH_HINTS[found[0]])]), False)
+
+
+def _english(words: list[str]) -> Decimal:
+    total = group = 0
+    for word in words:
+        if word in _ENGLISH:
+            group += _ENGLISH[word]
+        elif word == "hundred":
+            group = (group or 1) * 100
+        else:
+            total, group = total + (group or 1) * _SCALES[word], 0
+    return Decimal(total + group)
+
+
+def _chinese(words: str) -> Decimal:
+    """Split at the largest unit: what stands before it counts that unit, and what follows is added."""
+    if not (units := [character for character in words if character in _SCALES]):
+        digits = "".join(str(_DIGITS.get(character, character)) for character in words)
+        return Decimal(digits.replace("点", ".").rstrip(".") or 0)
+    unit = max(units, key=_SCALES.__getitem__)
+    count, _, rest = words.rpartition(unit)
+    added = _chinese(rest)
+    if len(rest) == 1 and rest not in _SCALES:  # 一万二 is 12,000
+        added *= _SCALES[unit] // 10
+    return (_chinese(count) if count else 1) * _SCALES[unit] + added

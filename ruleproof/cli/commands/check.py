@@ -1,0 +1,228 @@
+"""`ruleproof check`. What only one option needs is imported on use."""
+
+import difflib
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError
+from rule_pool.workspace import Workspace
+from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, say, workspace_of
+from ruleproof.cli.file_check import STDIN, Checker
+from ruleproof.cli.folders import Folders
+from ruleproof.cli.output.findings import Checked, count, print_findings
+from ruleproof.cli.parallel import check_each
+from tasks.check.document import Estimate
+
+if TYPE_CHECKING:
+    from tasks.check.baseline import Baseline
+    from tasks.check.since import Since
+
+app = typer.Typer()
+
+
+class Output(StrEnum):
+    text = "text"
+    json = "json"
+    sarif = "sarif"
+    github = "github"
+
+
+class Tier(StrEnum):
+    L1 = "L1"
+    L2 = "L2"
+    L3 = "L3"
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    paths: Annotated[list[Path], typer.Argument(help="Files or folders; - for standard input.")],
+    task_type: TaskType = "",
+    rule: Annotated[list[str] | None, typer.Option(metavar="ID", help="Check only this rule.")] = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Also ask the reviewer about judged rules.")
+    ] = False,
+    critics: Annotated[
+        bool,
+        typer.Option("--critics", help="As --review, and ask the critics about reasoning and structure."),
+    ] = False,
+    only_estimate: Annotated[
+        bool, typer.Option("--estimate", help="Say what --review would cost, and call no model.")
+    ] = False,
+    fix: Annotated[bool, typer.Option("--fix", help="Put preferred terms in place, then check.")] = False,
+    since: Annotated[
+        str | None,
+        typer.Option(metavar="REF", help="Report only findings that are new since this Git commit."),
+    ] = None,
+    baseline: Annotated[
+        Path | None, typer.Option(help="Report only findings that are not in this file.")
+    ] = None,
+    write_baseline: Annotated[Path | None, typer.Option(help="Record today's findings in this file.")] = None,
+    force_exclude: Annotated[
+        bool,
+        typer.Option("--force-exclude", help="Leave out rulebooks and the library even if they are named."),
+    ] = False,
+    annotate: Annotated[
+        Path | None, typer.Option(help="Save a copy of the Word file here, with a comment at each finding.")
+    ] = None,
+    fail_on: Annotated[
+        Tier, typer.Option(case_sensitive=False, help="The lowest risk that fails.")
+    ] = Tier.L1,
+    output: Annotated[Output, typer.Option("--format", case_sensitive=False)] = Output.text,
+    as_json: AsJson = False,
+    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if not UTF-8.")] = None,
+) -> None:
+    """Check Markdown, reStructuredText, AsciiDoc, text, HTML and Word documents against the rules."""
+    workspace = workspace_of(context)
+    rules = {rule.id: rule for rule in workspace.rules}
+    output = Output.json if as_json else output
+    _refuse_clashes(
+        paths, fix, {"--since": since, "--baseline": baseline, "--write-baseline": write_baseline}
+    )
+    if annotate:
+        from ruleproof.cli.output.word_comments import check_names
+
+        check_names(paths, annotate)
+    folders = Folders(workspace, fix=fix)
+    files = folders.documents(paths, force_exclude=force_exclude)
+    if history := _history(since, paths[0]):
+        files = folders.without(files, history.is_unchanged, f"unchanged since {since}")
+    recording = _baseline(write_baseline, workspace, may_be_new=True)
+    review, panel = review or critics, None
+    if critics:
+        from tasks.check.critique import Panel
+
+        panel = Panel(workspace, task_type)
+    checker = Checker(
+        workspace,
+        task_type,
+        frozenset(_rule_named(typed, rules) for each in rule or () for typed in each.split(",")),
+        encoding,
+        review,
+        _baseline(baseline, workspace),
+        history,
+        with_marks=output == Output.sarif or bool(recording),
+        panel=panel,
+    )
+    if panel:
+        rules[panel.rule.id] = panel.rule
+    if only_estimate:
+        _print_estimate([one for file in files for one in checker.estimates(file)], output)
+        return
+    if fix or review or STDIN in files:  # two names may be one file, and reviews share a cache and a limit
+        results = [checker.check(file, fix=fix and folders.may_rewrite(file)) for file in files]
+    else:
+        results = check_each(partial(checker.check, fix=False), files)
+    if annotate and results and not results[0].error:
+        from ruleproof.cli.output.word_comments import save_annotated
+
+        save_annotated(results[0], rules, annotate)
+    _print(results, rules, folders, output, brief=bool(recording))
+    if recording:
+        recorded = count(sum(_record(result, recording) for result in results), "finding")
+        recording.save()
+        say(f"Recorded {recorded}. From now on, add --baseline {write_baseline}.", err=output != Output.text)
+    code = _exit_code(
+        results, rules, None if recording else fail_on, chosen_by_git=bool(since or force_exclude)
+    )
+    raise typer.Exit(code)
+
+
+def _refuse_clashes(paths: list[Path], fix: bool, comparisons: Mapping[str, object]) -> None:
+    given = [option for option, value in comparisons.items() if value is not None]
+    if len(given) > 1:
+        raise InputError(f"{' and '.join(given)} do not go together.", hint="Choose one.")
+    if STDIN in paths and fix:
+        raise InputError("--fix cannot rewrite standard input.", hint="Name a file.")
+    if STDIN in paths and given:
+        raise InputError(
+            f"{given[0]} goes by the names of files, and standard input has none.", hint="Name a file."
+        )
+
+
+def _rule_named(typed: str, rules: Mapping[str, Rule]) -> str:
+    ids = {id.casefold(): id for id in rules}
+    if (name := typed.strip().casefold()) in ids:
+        return ids[name]
+    close = difflib.get_close_matches(name, ids, 1)
+    hint = f"Did you mean {ids[close[0]]}?" if close else "`ruleproof rules list` shows them."
+    raise InputError(f"There is no rule {typed!r}.", hint=hint)
+
+
+def _history(ref: str | None, path: Path) -> "Since | None":
+    if ref is None:
+        return None
+    from tasks.check.since import Since
+
+    return Since(ref, next(folder for folder in (path.resolve(), *path.resolve().parents) if folder.is_dir()))
+
+
+def _baseline(path: Path | None, workspace: Workspace, *, may_be_new: bool = False) -> "Baseline | None":
+    if not path:
+        return None
+    from tasks.check.baseline import Baseline
+
+    return Baseline(path, workspace.root, may_be_new=may_be_new)
+
+
+def _record(result: Checked, baseline: "Baseline") -> int:
+    """A rule that could not be checked this time keeps what it had."""
+    settled = {
+        row.rule_id: result.marks.get(row.rule_id, ()) for row in result.rows if row.status != "unknown"
+    }
+    baseline.replace(Path(result.path), settled)
+    return sum(map(len, settled.values()))
+
+
+def _print(
+    results: Sequence[Checked], rules: Mapping[str, Rule], folders: Folders, output: Output, *, brief: bool
+) -> None:
+    if output == Output.json:
+        left_out = [{"path": str(path), "reason": reason} for path, reason in folders.left_out.items()]
+        print_json({"files": [result.as_json() for result in results], "left_out": left_out})
+    elif output == Output.sarif:
+        from ruleproof.cli.output.sarif import sarif
+
+        print_json(sarif(results, rules))
+        for line in folders.lines():
+            say(line, err=True)
+    elif output == Output.github:
+        from ruleproof.cli.output.github import print_annotations
+
+        print_annotations(results, rules, folders.lines())
+    else:
+        print_findings(results, rules, folders.lines(), brief=brief)
+    for result in results:
+        if result.error:
+            say(f"ruleproof: {result.error}", err=True)
+
+
+def _exit_code(
+    results: Sequence[Checked], rules: Mapping[str, Rule], fail_on: Tier | None, *, chosen_by_git: bool
+) -> Exit:
+    rows = [row for result in results for row in result.rows]
+    if any(result.error for result in results):
+        return Exit.ERROR
+    if fail_on and any(row.status == "violated" and row.risk >= fail_on for row in rows):
+        return Exit.NO
+    if chosen_by_git and (rows or not results) and all(row.status == "not_applicable" for row in rows):
+        return Exit.DONE  # a commit need not touch anything that the rules are for
+    tried = [row for row in rows if row.observer or (row.status == "unknown" and rules[row.rule_id].check)]
+    failed = any(row.status == "unknown" and row.observer for row in tried)
+    return Exit.UNFINISHED if failed or not tried else Exit.DONE
+
+
+def _print_estimate(each: Sequence[Estimate], output: Output) -> None:
+    calls, characters = sum(one.calls for one in each), sum(one.prompt_characters for one in each)
+    cost = None if any(one.cost is None for one in each) else sum(one.cost or 0 for one in each)
+    if output == Output.text:
+        price = "cost unknown" if cost is None else f"about ${cost:.4f}"
+        say(f"Model calls: {calls}; prompt characters: {characters:,}; {price}.")
+    else:
+        print_json({"calls": calls, "prompt_characters": characters, "cost": cost})

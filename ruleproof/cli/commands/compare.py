@@ -1,0 +1,62 @@
+"""Comparing any two files as an original and its edition."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rule_pool.records import Evidence
+from rule_pool.system.errors import InputError
+from rule_pool.workspace import Workspace
+from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
+
+app = typer.Typer()
+
+_SHOWN = 300
+
+
+@app.command()
+def compare(
+    context: typer.Context,
+    original: Path,
+    edition: Path,
+    review: Annotated[bool, typer.Option("--review", help="Have the reviewer compare meaning too.")] = False,
+    task_type: TaskType = "",
+    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if not UTF-8.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare a text with its translation: figures, links, footnotes, code, tables, sections and terms."""
+    from rule_pool.documents import read_document
+    from tasks.editions.differences import differences, paired
+
+    workspace = workspace_of(context) if review or context.obj else Workspace.nearest()
+    documents = [read_document(path, encoding) for path in (original, edition)]
+    if not documents[0].has_prose:
+        raise InputError("There is no text to compare with.", where=original)
+    pairs, unchecked = paired(*documents), ""
+    found = differences(pairs, workspace.settings.glossary if workspace else {})
+    if workspace and review:
+        from rule_pool.rules.selection import edition_rule
+        from tasks.editions.meaning import compare_meaning
+        from tasks.models.model import model_for
+
+        if not (reviewer := model_for(workspace, "reviewer", task_type.strip().lower())):
+            raise InputError("No reviewer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
+        in_meaning, unchecked = compare_meaning(reviewer, edition_rule(workspace.settings), pairs)
+        found += in_meaning
+    if as_json:
+        print_json({"differences": [one.model_dump() for one in found], "unchecked": unchecked or None})
+    elif found:
+        rows = ((one.kind, one.note, _side(one.original), _side(one.edition)) for one in found)
+        print_table(("Kind", "Difference", "Original", "Edition"), rows, f"Differences: {len(found)}")
+    else:
+        say("No differences." if review and not unchecked else "No differences in what code can compare.")
+    if unchecked:
+        say(f"ruleproof: Meaning was not fully compared: {unchecked}.", err=True)
+    raise typer.Exit(Exit.NO if found else Exit.UNFINISHED if unchecked else Exit.DONE)
+
+
+def _side(words: Evidence | None) -> str:
+    from rule_pool.text.shorten import clipped
+
+    return f"{words.line}: {clipped(words.quote, _SHOWN)}" if words else ""

@@ -1,0 +1,37 @@
+"""`ruleproof rules compile` and `rules confirm`: giving a rule detectors, and keeping them in step with it."""
+
+from datetime import UTC, datetime
+
+import typer
+
+from ruleproof.cli.commands.proposals import print_proposal
+from ruleproof.cli.commands.rules import group, rule_named
+from ruleproof.cli.common import AsJson, say, workspace_of
+
+
+@group.command("compile")
+def compile_detector(context: typer.Context, rule_id: str, as_json: AsJson = False) -> None:
+    """Propose a detector for a judged rule, if one agrees with its examples and past verdicts."""
+    from tasks.evolution.compiling import compile_rule
+    from tasks.evolution.proposals import find_proposal
+
+    workspace = workspace_of(context)
+    event = compile_rule(workspace, rule_named(workspace, rule_id), datetime.now(UTC))
+    print_proposal(find_proposal(workspace.ledger, event.id), as_json)
+    say(f"To use it: ruleproof proposals accept {event.id}", err=True)
+
+
+@group.command("confirm")
+def confirm_rules(context: typer.Context, rule_ids: list[str]) -> None:
+    """Record that a rule's detectors, examples and cases fit its present text, which clears `stale`."""
+    from gates.approval.answers import local_identity
+    from rule_pool.health.golden import taught_cases, vouch_for_cases
+    from tasks.evolution.versions import confirm
+
+    workspace = workspace_of(context)
+    taught = {case.rule.id for case in taught_cases(workspace)}
+    for rule in [rule_named(workspace, rule_id) for rule_id in rule_ids]:
+        confirm(workspace.ledger, rule, local_identity(), datetime.now(UTC))
+        if rule.id in taught:
+            vouch_for_cases(workspace, rule)
+        say(f"Confirmed {rule.id}.")

@@ -1,0 +1,75 @@
+"""What is live, and taking it down."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
+
+if TYPE_CHECKING:
+    from rule_pool.ledger.versions import PublishedDocument
+
+app = typer.Typer()
+
+
+@app.command()
+def documents(context: typer.Context, as_json: AsJson = False) -> None:
+    """List what has been published under each name, and whether it is live."""
+    from rule_pool.ledger.versions import list_documents
+
+    workspace = workspace_of(context)
+    found = list_documents(workspace.ledger).values()
+    if as_json:
+        print_json({"documents": [_described(document) for document in found]})
+    elif found:
+        rows = (
+            (
+                one.name,
+                one.state_of(one.latest),
+                one.latest.number,
+                workspace.today(one.latest.at),
+                one.latest.job,
+                f"{one.edition_of} (stale)" if one.stale else one.edition_of or "",
+            )
+            for one in found
+        )
+        print_table(("Name", "State", "Version", "Published", "Job", "Edition of"), rows)
+    else:
+        say("Nothing has been published yet.")
+
+
+@app.command()
+def withdraw(
+    context: typer.Context,
+    name: str,
+    reason: Annotated[str, typer.Option(help="Why. The approver is shown it, and the ledger keeps it.")],
+    as_json: AsJson = False,
+) -> None:
+    """Ask to take a live document down. It stays live until that is approved."""
+    from ruleproof.cli.output.job import EXITS
+    from ruleproof.cli.run_job import start_with
+    from tasks.stages.withdrawal import submit_withdrawal
+
+    workspace = workspace_of(context)
+    job = start_with(workspace, partial(submit_withdrawal, workspace, name, reason), as_json=as_json)
+    raise typer.Exit(EXITS[job.state])
+
+
+def _described(document: "PublishedDocument") -> dict[str, Any]:
+    versions = [
+        {
+            "version": one.number,
+            "state": document.state_of(one),
+            "job": one.job,
+            "published": one.at.isoformat(),
+        }
+        for one in document.versions
+    ]
+    return {
+        "name": document.name,
+        **versions[-1],
+        "edition_of": document.edition_of,
+        "stale": document.stale,
+        "versions": versions,
+    }

@@ -1,0 +1,155 @@
+"""`ruleproof rules import`."""
+
+import os
+from collections import Counter
+from dataclasses import asdict
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rule_pool.documents import Document, read_document
+from rule_pool.rules.detection import detect
+from rule_pool.rules.rule import Rule
+from rule_pool.rules.selection import in_paths, names_of_file
+from rule_pool.settings import SETTINGS_FILE
+from rule_pool.system.errors import InputError, RefusedError
+from rule_pool.text.shorten import clipped
+from rule_pool.workspace import WORKSPACE_VARIABLE, Workspace
+from ruleproof.cli.commands.rules import group
+from ruleproof.cli.commands.setup import STARTER
+from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
+from ruleproof.cli.folders import Folders
+from ruleproof.cli.output.findings import count
+
+if TYPE_CHECKING:
+    from tasks.importing.found import Report
+
+_MOST_DOCUMENTS = 200
+_SHOWN = 5
+
+
+@group.command("import")
+def import_files(
+    context: typer.Context,
+    paths: Annotated[
+        list[Path], typer.Argument(help="Markdown, Word, HTML, CSV, Vale rules, manifest.jsonl, or folders.")
+    ],
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report, and write nothing.")] = False,
+    encoding: Annotated[str | None, typer.Option(help="The files' encoding, if not UTF-8.")] = None,
+    compile_rest: Annotated[
+        bool, typer.Option("--compile", help="Have the writer propose detectors for the rules that get none.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Add the rules of existing rulebooks to rules.yaml. Run it again when they change."""
+    from tasks.importing import import_rules
+
+    if dry_run and compile_rest:
+        raise InputError("--compile opens proposals, which --dry-run cannot.", hint="Give one of the two.")
+    workspace, is_new = _workspace(context)
+    report = import_rules(workspace.root, paths, write=not dry_run, encoding=encoding)
+    if is_new and not dry_run:
+        (workspace.root / SETTINGS_FILE).write_bytes((STARTER / SETTINGS_FILE).read_bytes())
+        say(f"Made a workspace in {workspace.root}.", err=True)
+    if not as_json:
+        _print_report(report, dry_run)
+    bare = {rule.rule_id for rule in report.rules if not rule.has_detector}
+    compiled = {"compiled": _compile(workspace, bare, quiet=as_json)} if compile_rest else {}
+    if as_json:
+        print_json(asdict(report) | compiled)
+
+
+def _workspace(context: typer.Context) -> tuple[Workspace, bool]:
+    """Outside any workspace, the current folder becomes one. A folder that was named must be one already."""
+    try:
+        return workspace_of(context), False
+    except InputError:
+        if context.obj or os.environ.get(WORKSPACE_VARIABLE):
+            raise
+        return Workspace(Path.cwd()), True
+
+
+def _print_report(report: "Report", dry_run: bool) -> None:
+    if changed := [rule for rule in report.rules if rule.action != "unchanged" or rule.note]:
+        print_table(
+            ("Rule", "Action", "Name", "Notes"),
+            ((one.rule_id, one.action, one.name, one.note) for one in changed),
+        )
+    for skipped in report.skipped:
+        say(f"Skipped {skipped.where} {skipped.what}: {skipped.reason}")
+    actions = Counter(rule.action for rule in report.rules)
+    done = ", ".join(f"{number} {action}" for action, number in actions.items())
+    say(f"Rules: {done}. Skipped: {len(report.skipped)}.{' Nothing was written.' if dry_run else ''}")
+    live = [rule for rule in report.rules if rule.action != "retired"]
+    checked = sum(rule.has_detector for rule in live)
+    rest = " The rest need a model: `check --review` judges them." if checked < len(live) else ""
+    say(f"With a detector, which `ruleproof check FILE` runs: {checked} of {len(live)}.{rest}")
+
+
+def _compile(workspace: Workspace, ids: set[str], *, quiet: bool) -> list[dict[str, Any]]:
+    """Each outcome is shown as it comes, since a model may take a while over every rule."""
+    documents = _documents(workspace)
+    outcomes = []
+    for rule in workspace.rules:
+        if rule.id in ids and rule.status == "active":
+            outcomes.append(_propose(workspace, rule, documents))
+            if not quiet:
+                _print_outcome(outcomes[-1], rule, len(documents))
+    if not quiet:
+        opened = sum("proposal" in outcome for outcome in outcomes)
+        say(f"\n{count(opened, 'proposal')}. To use one: ruleproof proposals accept ID")
+    return outcomes
+
+
+def _documents(workspace: Workspace) -> dict[Path, Document]:
+    try:
+        files = Folders(workspace, fix=False).documents([Path(os.path.relpath(workspace.root))])
+    except InputError:
+        return {}  # a new workspace may hold none yet
+    documents = {}
+    for file in files[:_MOST_DOCUMENTS]:
+        try:
+            documents[file] = read_document(file)
+        except InputError as error:
+            say(f"ruleproof: {error}", err=True)
+    return documents
+
+
+def _propose(workspace: Workspace, rule: Rule, documents: dict[Path, Document]) -> dict[str, Any]:
+    from tasks.evolution.compiling import compile_rule
+
+    try:
+        event = compile_rule(workspace, rule, datetime.now(UTC))
+    except RefusedError as error:
+        return {"rule_id": rule.id, "refused": str(error)}
+    detectors = event.change.fields["check"] if event.change else []
+    tried = Rule.model_validate(dict(rule) | {"check": detectors})
+    findings = [
+        {"path": str(file), "line": evidence.line, "quote": evidence.quote, "note": evidence.note}
+        for file, document in documents.items()
+        if in_paths(rule, names_of_file(file, workspace.root))
+        for seen in detect(document, [tried])
+        for evidence in seen.evidence
+    ]
+    return {
+        "rule_id": rule.id,
+        "proposal": event.id,
+        "check": detectors,
+        "evidence": event.evidence,
+        "findings": findings,
+    }
+
+
+def _print_outcome(outcome: dict[str, Any], rule: Rule, documents: int) -> None:
+    from rule_pool.rules.editing import as_yaml
+
+    if "refused" in outcome:
+        say(outcome["refused"])
+        return
+    say(f"\n{outcome['proposal']}: {rule.id} {rule.name}\n{as_yaml({'check': outcome['check']})}")
+    say(" ".join(outcome["evidence"]))
+    say(f"{count(len(outcome['findings']), 'finding')} in your {count(documents, 'document')}.")
+    for found in outcome["findings"][:_SHOWN]:
+        say(f"  {found['path']}:{found['line']}: {clipped(found['quote'] or found['note'], 80)}")

@@ -1,0 +1,144 @@
+"""`ruleproof rules`: list, show and test."""
+
+import difflib
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from gates.decision.pool import PoolEntry, check_task_type, load_pool, pool_entry
+from rule_pool.detectors.sources import Sources
+from rule_pool.documents import parse
+from rule_pool.records import Observation
+from rule_pool.rules.detection import detect
+from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError
+from rule_pool.workspace import Workspace
+from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
+from ruleproof.cli.output.findings import count
+
+app = typer.Typer()
+group = typer.Typer(no_args_is_help=True, help="Keep the rule pool.")
+app.add_typer(group, name="rules")
+
+
+def rule_named(workspace: Workspace, rule_id: str) -> Rule:
+    rules = {rule.id.upper(): rule for rule in workspace.rules}
+    if rule := rules.get(rule_id.strip().upper()):
+        return rule
+    close = difflib.get_close_matches(rule_id.upper(), rules, n=1)
+    hint = f"Did you mean {rules[close[0]].id}?" if close else "See `ruleproof rules list`."
+    raise InputError(f"No rule has the id {rule_id!r}.", hint=hint)
+
+
+@group.command("list")
+def list_rules(context: typer.Context, task_type: TaskType = "", as_json: AsJson = False) -> None:
+    """List the active rules, or those of one task type."""
+    workspace = workspace_of(context)
+    check_task_type(workspace, task_type)
+    pool = load_pool(workspace, task_type, workspace.today()).values()
+    if as_json:
+        print_json({"rules": [entry.as_json() for entry in pool]})
+        return
+    print_table(
+        ("Rule", "Risk", "Checked by", "Precedence", "Name", "Notes"),
+        (
+            (one.rule.id, one.rule.risk, _checked_by(one.rule), one.precedence, one.rule.name, _notes(one))
+            for one in pool
+        ),
+    )
+    others = len(workspace.rules) - len(pool)
+    left_out = f" Not shown: {others} draft, retired or of another type." if others else ""
+    say(f"{count(len(pool), 'rule')}.{left_out}")
+
+
+@group.command()
+def show(context: typer.Context, rule_id: str, task_type: TaskType = "", as_json: AsJson = False) -> None:
+    """Show one rule: its text, where it lives, and how it is checked."""
+    from rule_pool.rules.editing import as_yaml
+
+    workspace = workspace_of(context)
+    today = workspace.today()
+    rule = rule_named(workspace, rule_id)
+    check_task_type(workspace, task_type)
+    entry = load_pool(workspace, task_type, today).get(rule.id)
+    entry = entry or pool_entry(rule, rule.record, {}, workspace.settings.experience, today)
+    rule = rule.model_copy(update={"record": entry.record})
+    if as_json:
+        print_json(rule.model_dump(mode="json", exclude={"id", "imported"}) | entry.as_json())
+        return
+    facts = rule.model_dump(mode="json", exclude={"id", "name", "text", "imported"}, exclude_defaults=True)
+    derived = {"risk": rule.risk, "checked_by": _checked_by(rule), "precedence": entry.precedence}
+    say(f"{rule.id} {rule.name}\n\n{rule.text}\n\n{as_yaml(derived | facts)}")
+    if notes := _notes(entry):
+        say(f"\nNote: {notes}")
+
+
+@group.command("test")
+def test_rules(
+    context: typer.Context,
+    rule_ids: Annotated[list[str] | None, typer.Argument(help="Only these rules.")] = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Also ask the reviewer about judged rules.")
+    ] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Check each rule against its own good and bad examples."""
+    workspace = workspace_of(context)
+    named = [rule_named(workspace, id) for id in rule_ids or ()]
+    rules = named or [rule for rule in workspace.rules if rule.status != "retired"]
+    cases = [
+        {
+            "rule_id": rule.id,
+            "label": label,
+            "text": text,
+            "result": _result(workspace, rule, label, text, review),
+        }
+        for rule in rules
+        for label, texts in rule.examples
+        for text in texts
+    ]
+    results = Counter(case["result"] for case in cases)
+    bare = [rule.id for rule in rules if not rule.examples.good and not rule.examples.bad]
+    if as_json:
+        print_json({"examples": cases, "without_examples": bare})
+    else:
+        for case in cases:
+            if case["result"] in ("failed", "unknown"):
+                fault = {"good": "was flagged", "bad": "was missed"}[case["label"]]
+                fault = fault if case["result"] == "failed" else "could not be checked"
+                say(f"{case['rule_id']}: a {case['label']} example {fault}: {' '.join(case['text'].split())}")
+        hint = " Add --review to try the judged rules." if results["untried"] else ""
+        say(
+            f"{count(results['passed'], 'example')} passed, {results['failed']} failed, "
+            f"{results['unknown'] + results['untried']} not checked. "
+            f"{count(len(bare), 'rule')} without examples.{hint}"
+        )
+    unfinished = results["unknown"] or not results["passed"]
+    raise typer.Exit(Exit.NO if results["failed"] else Exit.UNFINISHED if unfinished else Exit.DONE)
+
+
+def _result(workspace: Workspace, rule: Rule, label: str, text: str, review: bool) -> str:
+    """`passed`, `failed`, `unknown`, or `untried` where only the reviewer could tell."""
+    document = parse(text)
+    seen: list[Observation] = detect(document, [rule])
+    if review and rule.judged:
+        from tasks.check.cache import CachedReviewer
+
+        seen += CachedReviewer(workspace, next(iter(rule.task_types), ""), document, trial=True).judge([rule])
+    statuses = {each.status for each in seen}
+    if "violated" in statuses:
+        return "passed" if label == "bad" else "failed"
+    if any(isinstance(check, Sources) for check in rule.check) or (rule.judged and not review):
+        return "untried"
+    return "unknown" if "unknown" in statuses else "passed" if label == "good" else "failed"
+
+
+def _checked_by(rule: Rule) -> str:
+    if not rule.check:
+        return "judge"
+    return "detector, judge" if rule.judged else "detector"
+
+
+def _notes(entry: PoolEntry) -> str:
+    return "; ".join(("masked", *entry.warnings) if entry.masked else entry.warnings)

@@ -1,0 +1,1 @@
+"""What commands print or write, for people and for other programs."""

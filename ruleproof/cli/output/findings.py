@@ -1,0 +1,199 @@
+"""How `check` shows its findings to a person."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import typer
+
+from rule_pool.documents import Document, parse
+from rule_pool.records import Evidence, Row
+from rule_pool.rules.rule import Rule
+from rule_pool.text.shorten import clipped
+from ruleproof.cli.common import plain
+from tasks.check.known import Marks
+from tasks.check.unread import NO_TEXT
+
+if TYPE_CHECKING:
+    from rule_pool.ledger.critic_thread import Exchange
+
+_COLOURS = {"L1": "cyan", "L2": "yellow", "L3": "red"}
+_CONTEXT = 36
+
+
+@dataclass(frozen=True)
+class Checked:
+    """One file's rows, or why it could not be read."""
+
+    path: str
+    rows: tuple[Row, ...] = ()
+    excerpts: Mapping[Evidence, tuple[str, str, str]] = field(default_factory=dict)
+    """Each quote between the words around it. Keeping these lets a folder's documents go."""
+    fixed: bool = False
+    empty: bool = False
+    error: str = ""
+    old: Mapping[str, int] = field(default_factory=dict)
+    """How many findings of each rule the rows leave out, because they are not new."""
+    marks: Marks = field(default_factory=dict)
+    comments: "Sequence[Exchange] | None" = None
+    """The critics', if they were asked."""
+
+    @classmethod
+    def of(
+        cls,
+        path: Path,
+        document: Document,
+        rows: tuple[Row, ...],
+        *,
+        fixed: bool,
+        old: Mapping[str, int],
+        marks: Marks,
+        comments: "Sequence[Exchange] | None" = None,
+    ) -> Self:
+        quoted = (evidence for row in rows for evidence in row.evidence if evidence.quote)
+        excerpts = {evidence: _excerpt(document, evidence) for evidence in quoted}
+        return cls(
+            str(path), rows, excerpts, fixed, not document.has_prose, old=old, marks=marks, comments=comments
+        )
+
+    @property
+    def is_word(self) -> bool:
+        return self.path.lower().endswith(".docx")
+
+    def findings(self) -> list[tuple[Row, Evidence]]:
+        """In the order of the text."""
+        violated = (row for row in self.rows if row.status == "violated")
+        found = [(row, evidence) for row in violated for evidence in row.evidence or [Evidence()]]
+        return sorted(found, key=lambda finding: (finding[1].line, finding[1].column))
+
+    def as_json(self) -> dict[str, object]:
+        shown: dict[str, object] = {
+            "path": self.path,
+            "rules": [row.model_dump(mode="json") for row in self.rows],
+        }
+        if old := {rule_id: number for rule_id, number in self.old.items() if number}:
+            shown["not_new"] = old
+        if self.comments is not None:
+            shown["comments"] = [
+                {"by": one.critic, **one.remark.model_dump(include={"grade", "problem", "suggestion"})}
+                | one.remark.evidence.model_dump(exclude={"note", "fix"})
+                for one in self.comments
+            ]
+        return shown | {"error": self.error} if self.error else shown
+
+
+def print_findings(
+    results: Sequence[Checked], rules: Mapping[str, Rule], left_out: Sequence[str], *, brief: bool
+) -> None:
+    if brief:
+        typer.echo("\n".join([*map(plain, left_out), summary(results, rules)]))
+        return
+    lines = [line for result in results for line in _file_lines(result)]
+    violated = {row.rule_id: row for result in results for row in result.rows if row.status == "violated"}
+    for row in violated.values():
+        lines.append(typer.style(row.rule_id, bold=True) + plain(explained(rules[row.rule_id])))
+        lines += (plain(f"    Warning: {warning}.") for warning in row.warnings)
+    if violated:
+        lines.append("")
+    typer.echo("\n".join([*lines, *map(plain, left_out), summary(results, rules)]))
+
+
+def explained(rule: Rule) -> str:
+    """What follows a rule's id: its name and first paragraph, or just one if the other repeats it."""
+    words = _first_paragraph(rule.text)
+    said = "" if words.rstrip(".。") in rule.name else f": {clipped(words, 240)}"
+    return said if said and words.startswith(rule.name.rstrip("…")) else f" {rule.name}{said}"
+
+
+@cache
+def _first_paragraph(text: str) -> str:
+    return " ".join(block.text for block in parse(text).blocks[:1])
+
+
+def count(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def _file_lines(result: Checked) -> list[str]:
+    path = plain(result.path)
+    lines = [f"{path}: fixed"] if result.fixed else []
+    if result.empty:
+        lines.append(f"{path}: it has no text to check")
+    for row, evidence in result.findings():
+        label = typer.style(f"{row.risk} {row.rule_id}", fg=_COLOURS[row.risk])
+        lines.append(
+            f"{path}:{evidence.line}:{evidence.column}: {label} {_one_line(evidence.note or row.note)}"
+        )
+        if excerpt := result.excerpts.get(evidence):
+            before, quote, after = map(plain, excerpt)
+            lines.append(f"    {before}{typer.style(quote, bold=True, underline=True)}{after}")
+    for critic, remark in ((one.critic, one.remark) for one in result.comments or () if not one.binds):
+        where = f"{path}:{remark.evidence.line}:{remark.evidence.column}"
+        lines.append(
+            f"{where}: {critic} ({remark.grade}): {_one_line(f'{remark.problem} {remark.suggestion}')}"
+        )
+        if remark.evidence.quote:
+            lines.append(f"    {plain(clipped(remark.evidence.quote, 120))}")
+    for row in result.rows:
+        if row.note == NO_TEXT or (not row.note and result.old.get(row.rule_id)):
+            continue
+        noted = row.status == "violated" and row.observer in ("detector", "critic") and row.note
+        if noted or row.conflict or (row.observer and row.status in ("waived", "unknown")):
+            lines.append(f"{path}: {row.risk} {row.rule_id} {row.status}: {_one_line(row.note)}")
+    return [*lines, ""] if lines else []
+
+
+def summary(results: Sequence[Checked], rules: Mapping[str, Rule]) -> str:
+    rows = [row for result in results for row in result.rows]
+    findings = [each for row in rows if row.status == "violated" for each in row.evidence or [Evidence()]]
+    with_text = [row for result in results if not result.empty for row in result.rows]
+    unknown = {row.rule_id for row in with_text or rows if row.status == "unknown"}
+    untried = {row.rule_id for row in rows if row.status == "unknown" and not row.observer}
+    in_force = {row.rule_id for row in rows if row.status != "not_applicable" or row.observer}
+    masked = {row.rule_id for row in rows if row.note.startswith("masked")} - in_force
+    elsewhere = {row.rule_id for row in rows} - in_force - masked
+    checked = in_force - unknown
+    read = [result for result in results if not result.error]
+    parts = [f"{count(len(findings), 'finding')} in {count(len(read), 'file')}."]
+    if old := [(rules[id].risk, number) for result in results for id, number in result.old.items() if number]:
+        red = sum(number for risk, number in old if risk == "L3")
+        older = count(sum(number for _, number in old), "older finding")
+        parts.append(f"{older} not shown, {red:,} of them L3." if red else f"{older} not shown.")
+    if len(read) < len(results):
+        parts.append(f"{count(len(results) - len(read), 'file')} could not be read.")
+    if empty := sum(result.empty for result in results):
+        parts.append(f"{count(empty, 'file')} had no text.")
+    parts.append(f"{count(len(checked), 'rule')} checked, {count(len(unknown), 'rule')} not checked.")
+    if masked:
+        parts.append(f"{count(len(masked), 'rule')} masked.")
+    if elsewhere:
+        parts.append(f"{count(len(elsewhere), 'rule')} for other paths or languages.")
+    if untried:
+        partly = sum(bool(rules[id].check) for id in untried)
+        aside = f" (detectors ran for {partly})" if partly else ""
+        parts.append(f"Add --review to judge {len(untried)}{aside}.")
+    if outgrown := sorted(id for id in in_force if rules[id].has_outgrown_its_detectors):
+        parts.append(f"Reworded since `ruleproof rules import`, so run it again: {', '.join(outgrown)}.")
+    if read and not rows:
+        parts.append("No active rule applies: see `ruleproof rules list`.")
+    if fixable := sum(each.fix is not None for each in findings):
+        left = any(result.fixed or result.is_word for result in results)
+        parts.append("" if left else f"--fix can mend up to {fixable:,}.")
+    return " ".join(parts).strip()
+
+
+def _excerpt(document: Document, evidence: Evidence) -> tuple[str, str, str]:
+    start, end = document.span(evidence)
+    before = document.source[start - min(evidence.column - 1, _CONTEXT) : start].lstrip()
+    after = document.source[end : end + _CONTEXT + 1].replace("\r", "\n").partition("\n")[0]
+    return (
+        f"…{before}" if evidence.column - 1 > _CONTEXT else before,
+        clipped(evidence.quote, 120),
+        f"{after[:_CONTEXT].rstrip()}…" if len(after) > _CONTEXT else after.rstrip(),
+    )
+
+
+def _one_line(text: str) -> str:
+    return plain(" ".join(text.split()))

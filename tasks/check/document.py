@@ -1,0 +1,101 @@
+"""Checking one document outside any job. It adds nothing to the ledger."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gates.decision.contracts import History, compile_rows
+from gates.decision.pool import (
+    PoolEntry,
+    check_task_type,
+    for_language,
+    for_path,
+    in_force,
+    load_pool,
+    opposites,
+)
+from rule_pool.detectors.base import Home
+from rule_pool.documents import Document
+from rule_pool.records import Observation, Observer, Row
+from rule_pool.rules.detection import detect
+from rule_pool.rules.selection import names_of_file
+from rule_pool.workspace import Workspace
+from tasks.check.known import Known
+from tasks.check.unread import unless_empty
+from tasks.review.allowances import with_allowances
+
+
+@dataclass(frozen=True)
+class Estimate:
+    calls: int
+    prompt_characters: int
+    cost: float | None
+
+
+def check_document(
+    workspace: Workspace,
+    document: Document,
+    task_type: str = "",
+    *,
+    review: bool = False,
+    path: Path | None = None,
+    only: Collection[str] = (),
+    known: Known | None = None,
+) -> tuple[Row, ...]:
+    """A row for every rule, or `only` for some. One that nobody tried is `unknown` and has no observer."""
+    pool = _pool(workspace, task_type, document, path, only)
+    home = Home(workspace.root, path.resolve()) if path else None
+    detected = unless_empty(
+        document, detect(document, in_force(pool), new=known.new if known else None, home=home)
+    )
+    found: dict[Observer, Sequence[Observation]] = {"detector": detected}
+    if review and (judged := [rule for rule in in_force(pool) if rule.judged]):
+        from tasks.check.cache import CachedReviewer
+
+        verdicts = CachedReviewer(workspace, task_type, document).judge(judged)
+        verdicts = unless_empty(document, with_allowances(document, judged, verdicts))
+        found["reviewer"] = list(map(known.without_old, verdicts)) if known else verdicts
+    views: dict[tuple[str, str], dict[Observer, Observation]] = {}
+    for observer, observations in found.items():
+        for seen in observations:
+            views.setdefault((seen.rule_id, seen.version), {})[observer] = seen
+    rows = compile_rows(pool, views, History())
+    return tuple(row for row in rows if row.rule_id in only) if only else rows
+
+
+def estimate(
+    workspace: Workspace,
+    document: Document,
+    task_type: str = "",
+    path: Path | None = None,
+    only: Collection[str] = (),
+) -> Estimate:
+    """What a review would take, given what is cached, at four characters a token and 60 tokens a verdict."""
+    from tasks.check.cache import CachedReviewer
+    from tasks.models.gateway import price
+    from tasks.review.examples import with_nearest_cases
+    from tasks.review.judging import questions
+
+    reviewer = CachedReviewer(workspace, task_type, document)
+    pool = _pool(workspace, task_type, document, path, only)
+    rules = reviewer.unjudged([rule for rule in in_force(pool) if rule.judged])
+    asked = questions(
+        reviewer.model, document, with_nearest_cases(rules, reviewer.model.casebook(), document)
+    )
+    characters = sum(len(question.prompt(reviewer.model)) for question in asked)
+    verdicts = sum(len(question.rules) for question in asked)
+    return Estimate(len(asked), characters, price(reviewer.model.agent, characters // 4, 60 * verdicts))
+
+
+def _pool(
+    workspace: Workspace, task_type: str, document: Document, path: Path | None, only: Collection[str]
+) -> dict[str, PoolEntry]:
+    check_task_type(workspace, task_type)
+    pool = load_pool(workspace, task_type, workspace.today(), quick=True)
+    if only:  # with their opposites, which may overrule them
+        pairs = [(one.rule.id, other.rule.id) for one, other in opposites(pool)]
+        needed = {*only, *(id for pair in pairs if not set(pair).isdisjoint(only) for id in pair)}
+        pool = {id: entry for id, entry in pool.items() if id in needed}
+    if path and any(entry.rule.paths for entry in pool.values()):
+        pool = for_path(pool, names_of_file(path, workspace.root))
+    return for_language(pool, document)

@@ -1,0 +1,110 @@
+"""Telling new findings from those that a file already had. A finding goes by its words, never by its line."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from rule_pool.documents import Document, Passage, fold
+from rule_pool.documents.sentences import split
+from rule_pool.records import Evidence, Observation, Row
+from rule_pool.system.files import digest
+
+
+class Mark(NamedTuple):
+    what: str
+    """A digest of the words and their sentence. Findings with the same one are the same finding."""
+    near: str
+    """A digest of the text around. Where a file now has one more of a finding, it tells which is the new one."""
+
+
+Marks = Mapping[str, Sequence[Mark]]
+"""By rule."""
+
+
+class Marker:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._sentences, self._near = cache(self._sentences_of), cache(self._near_to)
+
+    def mark(self, evidence: Evidence) -> Mark:
+        if not evidence.quote:  # without its figures, so that a text which was too long may still change
+            return Mark(_short(re.sub(r"\d[\d,]*", "", evidence.note) or self._document.source), "")
+        index, sentences = self._place(evidence)
+        return Mark(_short(fold(evidence.quote), *sentences), self._near(index))
+
+    def marks(self, rows: Iterable[Row]) -> dict[str, list[Mark]]:
+        return {row.rule_id: list(map(self.mark, row.evidence)) for row in rows if row.status == "violated"}
+
+    def sentences(self, evidence: Evidence) -> list[str]:
+        return self._place(evidence)[1]
+
+    def _place(self, evidence: Evidence) -> tuple[int, list[str]]:
+        """The index of its block, and the sentences that it touches. Markup and code go by their line."""
+        document, (start, end) = self._document, self._document.span(evidence)
+        index = nearest = bisect_right(document.blocks, start, key=lambda block: block.start) - 1
+        while index > 0 and document.blocks[index].kind == "alt" and document.blocks[index].end <= start:
+            index -= 1  # to the paragraph around the picture
+        sentences = self._sentences(index) if index >= 0 else []
+        first = bisect_right(sentences, start, key=lambda sentence: sentence.end)
+        last = bisect_right(sentences, end - 1, key=lambda sentence: sentence.start)
+        if first < last:
+            return index, [fold(sentence.text) for sentence in sentences[first:last]]
+        return nearest, [fold(document.source[start - min(evidence.column - 1, 80) : end])]
+
+    def _sentences_of(self, index: int) -> list[Passage]:
+        return list(split(self._document.blocks[index]))
+
+    def _near_to(self, index: int) -> str:
+        return _short(*(fold(block.text) for block in self._document.blocks[max(index - 1, 0) : index + 1]))[
+            :6
+        ]
+
+
+class Known:
+    """What one file already had."""
+
+    def __init__(self, document: Document, marks: Marks, sentences: Collection[str] = ()) -> None:
+        """`sentences` are those of an earlier version, if there is one to compare with."""
+        self._marker, self._marks, self._sentences = Marker(document), marks, sentences
+        self.excused: Counter[str] = Counter()
+        """How many findings of each rule were not new."""
+
+    def new(self, rule_id: str, findings: Sequence[Evidence]) -> list[Evidence]:
+        """Each known finding excuses one of today's: first one in the same surroundings, and then any."""
+        if not findings or not (known := Counter(self._marks.get(rule_id, ()))):
+            return list(findings)
+        moved = []
+        for evidence in findings:
+            if known[mark := self._marker.mark(evidence)]:
+                known[mark] -= 1
+            else:
+                moved.append((evidence, mark.what))
+        unclaimed, new = Counter(mark.what for mark in known.elements()), []
+        for evidence, what in moved:
+            if unclaimed[what]:
+                unclaimed[what] -= 1
+            else:
+                new.append(evidence)
+        self.excused[rule_id] += len(findings) - len(new)
+        return new
+
+    def without_old(self, verdict: Observation) -> Observation:
+        """No model is paid to judge the earlier version: its finding is old if the sentence is."""
+        if verdict.status != "violated" or not verdict.evidence:
+            return verdict
+        unexcused = self.new(verdict.rule_id, verdict.evidence)
+        new = tuple(
+            each
+            for each in unexcused
+            if not each.quote or any(one not in self._sentences for one in self._marker.sentences(each))
+        )
+        self.excused[verdict.rule_id] += len(unexcused) - len(new)
+        all_old = {"status": "waived", "note": "", "evidence": ()}
+        return verdict.model_copy(update={"evidence": new} if new else all_old)
+
+
+def _short(*parts: str) -> str:
+    return digest(*parts)[:16]

@@ -1,0 +1,146 @@
+"""A text as a run of parts that can be set beside another language's: headings, passages, rows and code."""
+
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from rule_pool.documents import Block, Document
+from rule_pool.documents.blocks import HIDDEN
+from rule_pool.documents.formats.markdown import CITATION, events, front_matter
+from rule_pool.documents.links import links_in
+from rule_pool.library.claims import marks_in
+from rule_pool.records import Evidence
+from rule_pool.text.quantities import Figure, figures_in
+
+Kind = Literal["head", "heading", "paragraph", "item", "row", "code", "footnote"]
+
+_KINDS: dict[str, Kind] = {"heading": "heading", "item": "item", "cell": "row", "footnote": "footnote"}
+_HIDDEN_RUN = re.compile(f"{HIDDEN}+")
+_ADDRESS = re.compile(r"(?i)(?:https?|ftp|file)://|www\.")
+_BAR = re.compile(r"(?<!\\)\|")
+_MAIL = re.compile(r"(?a)(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[A-Za-z][\w-]*)+")
+_OWN_LABEL = re.compile(r"\A\s*\[\^[^\]\s]+\]:")
+_FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\]")
+
+
+@dataclass
+class Part:
+    """It owns whole lines, from `start` to the next part, so the parts add up to the text."""
+
+    document: Document
+    kind: Kind
+    start: int
+    end: int = 0
+    blocks: list[Block] = field(default_factory=list)
+    level: int = 0
+    code_block: str = ""
+    links: list[str] = field(default_factory=list)
+
+    @property
+    def source(self) -> str:
+        return self.document.source[self.start : self.end]
+
+    @property
+    def evidence(self) -> Evidence:
+        start = self.end - len(self.source.lstrip())
+        words = self.code_block.strip() or self.source.strip()
+        if self.kind == "row":
+            words = words.splitlines()[0]
+        elif self.blocks and self.kind != "code":
+            last = max(block.end for block in self.blocks) - start
+            words = words[:last] + words[last:].partition("\n")[0].rstrip()
+        return self.document.evidence(start, start + len(words))
+
+    @cached_property
+    def cells(self) -> list[str]:
+        """The prose of each block, without code, addresses and citations."""
+        cells = []
+        for block in self.blocks:
+            prose = block.prose
+            for mark in reversed(list(marks_in(block))):
+                prose = f"{prose[: mark.start]} {prose[mark.end :]}"
+            cells.append(_HIDDEN_RUN.sub(" ", _FOOTNOTE.sub(" ", prose)))
+        return cells
+
+    @property
+    def columns(self) -> list[int]:
+        """Where the filled cells of a Markdown row stand."""
+        if self.kind != "row" or not self.source.lstrip(" >").startswith("|"):
+            return []
+        return [len(_BAR.findall(self.document.source, self.start, block.start)) for block in self.blocks]
+
+    @cached_property
+    def prose(self) -> str:
+        return "\n".join(self.cells)
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures_in(self.prose)
+
+    @cached_property
+    def hidden(self) -> list[str]:
+        runs = ((block, run) for block in self.blocks for run in _HIDDEN_RUN.finditer(block.prose))
+        return [block.text[run.start() : run.end()] for block, run in runs]
+
+    @property
+    def inline_code(self) -> list[str]:
+        return [
+            words for words in self.hidden if not _ADDRESS.match(words) and not CITATION.match(f"[{words}]")
+        ]
+
+    @cached_property
+    def footnotes(self) -> list[str]:
+        """The labels that it refers to, apart from citations."""
+        source = "" if self.kind == "code" else self.source
+        return _FOOTNOTE.findall(CITATION.sub("", _OWN_LABEL.sub("", source)))
+
+    @cached_property
+    def citations(self) -> list[str]:
+        marks = (mark for block in self.blocks for mark in marks_in(block))
+        return [name for mark in marks for name in mark.sources or [mark.grade]]
+
+
+def outline(document: Document) -> list[Part]:
+    """The first part is the front matter and whatever else stands before the text, and may be empty."""
+    source = document.source
+    head = len(front_matter(source)) if document.format in ("markdown", "mdx") else 0
+    parts = [Part(document, "head", 0)]
+    code = [
+        (start, end)
+        for start, end, what in document.skipped
+        if what == "code" or source.startswith("$$", start)
+    ]
+    starts: list[tuple[int, int, Block | None]] = [(start, end, None) for start, end in code]
+    starts += [(block.start, block.end, block) for block in document.blocks]
+    reached = head
+    for start, end, block in sorted(starts, key=lambda one: one[0]):
+        line = source.rfind("\n", 0, start) + 1
+        if line >= reached and not (block and block.kind == "alt"):
+            parts.append(Part(document, _KINDS.get(block.kind, "paragraph") if block else "code", line))
+        reached = max(reached, end)
+        if block:
+            parts[-1].blocks.append(block)
+        else:
+            parts[-1].code_block += source[start:end]
+    for part, end in zip(parts, [*(part.start for part in parts[1:]), len(source)], strict=True):
+        part.end = end
+    _add_markup(document, parts)
+    return parts
+
+
+def _add_markup(document: Document, parts: list[Part]) -> None:
+    def part_at(offset: int) -> Part:
+        return parts[bisect_right(parts, offset, key=lambda part: part.start) - 1]
+
+    for link in links_in(document):
+        part_at(link.start).links.append(link.target)
+    for part in parts:
+        typed = (f"mailto:{address}" for address in _MAIL.findall(part.prose))
+        part.links += [address for address in typed if address not in part.links]
+    for name, tag, details, start, _ in (
+        events(document.source) if document.format in ("markdown", "mdx") else ()
+    ):
+        if (name, tag) == ("Start", "Heading"):
+            part_at(start).level = int(details["level"][-1])

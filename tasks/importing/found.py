@@ -1,0 +1,96 @@
+"""What a reader finds in one file, and what an import reports."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from rule_pool.documents import fold
+from rule_pool.documents.formats.markdown import escape_markdown, front_matter
+from rule_pool.rules.editing import append_section
+from rule_pool.system.files import digest
+
+GENERATED = "rules/imported"
+"""Where the import writes the text of rules that did not come as Markdown."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    where: str
+    what: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Taken:
+    rule_id: str
+    action: Literal["added", "updated", "unchanged", "retired"]
+    name: str
+    note: str = ""
+    has_detector: bool = False
+
+
+@dataclass
+class Report:
+    rules: list[Taken] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+
+@dataclass
+class Candidate:
+    entry: dict[str, Any]
+    """The keys and values to write in rules.yaml."""
+    name: str
+    where: str
+    own_id: bool = False
+    """Whether the id comes from the source, and was not made up by the import."""
+    note: str = ""
+    wording: str = ""
+    """The digest of its text, if detectors alone check it."""
+
+
+@dataclass
+class Found:
+    rulebook: str
+    """The Markdown that holds these rules' text, relative to the workspace."""
+    text: str = ""
+    original: str = ""
+    """The file that the rulebook is written from, if the rules did not come as Markdown."""
+    candidates: list[Candidate] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+
+    @classmethod
+    def standing_for(cls, path: Path, root: Path, name: str = "") -> "Found":
+        """For a source that is not Markdown, whose rules need a rulebook written for them."""
+        return cls(f"{GENERATED}/{(name or path.name).replace('#', '')}.md", original=relative(path, root))
+
+    def copy(self, markdown: str) -> None:
+        """Make the generated rulebook a copy of this text."""
+        head = front_matter(markdown)
+        self.text = (
+            f"{head}\n{self._notice()}{markdown[len(head) :]}" if head else f"{self._notice()}\n{markdown}"
+        )
+
+    def _notice(self) -> str:
+        return f"<!-- Written by `ruleproof rules import`, which writes it anew. Edit {self.original} -->\n"
+
+    def write(self, title: str, text: str) -> str:
+        """Add a section to the generated rulebook, and return its `source`."""
+        self.text, anchor = append_section(self.text or self._notice(), escape_markdown(title), text)
+        return f"{self.rulebook}#{anchor}"
+
+
+def original_of(rulebook: str) -> str:
+    """The file that a generated rulebook says it was written from."""
+    return found[1] if (found := re.search(r"(?m)^<!-- .*? Edit (.+) -->", rulebook)) else ""
+
+
+def relative(path: Path, root: Path) -> str:
+    return Path(os.path.relpath(path.resolve(), root)).as_posix()
+
+
+def stable_id(path: Path, words: str) -> str:
+    """An id made of the file's name and the rule's first words, so that moving a rule keeps it."""
+    prefix = re.search(r"[A-Za-z][A-Za-z0-9]{0,5}", path.stem)
+    return f"{prefix[0] if prefix else 'RULE'}-{digest(fold(path.stem), fold(words))[:4]}".upper()

@@ -1,0 +1,219 @@
+"""The detectors and examples that a rule's own text gives."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from rule_pool.detectors import Detector
+from rule_pool.detectors.base import Scan
+from rule_pool.detectors.conventions import CONVENTIONS, markup
+from rule_pool.detectors.conventions.vocabulary import is_everyday
+from rule_pool.documents import fold, parse
+from rule_pool.documents.language import language_of
+from rule_pool.rules.rulebook import Item, Rulebook
+from tasks.importing import wording
+from tasks.importing.examples import labelled
+from tasks.importing.lines import Line, read_lines
+from tasks.importing.phrasing import mentioned, take_terms
+from tasks.importing.recognising import Check, recognise
+from tasks.importing.terms import CONDITION, Terms, alternatives, is_term
+from tasks.importing.word_lists import take_entry
+
+_DETECTOR: TypeAdapter[Detector] = TypeAdapter(Detector)
+_OPPOSITES = (
+    ("sentence-case-headings", "title-case-headings"),
+    ("american-spelling", "british-spelling"),
+    ("month-first-dates", "day-first-dates"),
+    ("percent-word", "percent-sign"),
+)
+_MARKDOWN_FILES = ["*.md", "*.mdx", "*.markdown", "*.qmd", "*.rmd"]
+_EXCEPTION = re.compile(r"(?i)(?:exceptions?|例外)[:：]")
+_ABOUT_NAMES = re.compile(r"(?i)专有名词|(?:proper|product|brand) n(?:oun|ame)s|capitali[sz].* products")
+_EXAMPLE = re.compile(r"(?i)(?:examples?|例句)[:：]")
+_QUALIFIED = re.compile(r"(.+?) ?[(（]([^()（）]+)[)）]")
+
+
+def mine(markdown: str, lines: Sequence[Line], rows: Sequence[tuple[Item, str]] = ()) -> dict[str, Any]:
+    """The `check`, `judge` and `examples` of an entry, where there are any. Each row comes with its source.
+
+    The judge stays unless the detectors cover every sentence of the rule and catch every bad example.
+    """
+    terms, examples = Terms(), list(labelled(markdown))
+    covered = [_take_row(row, source, terms, examples) for row, source in rows]
+    shown = {fold(text) for _, text in examples}
+    checks: list[Check] = []
+    excepted: list[str] = []
+    sentences = 0
+    for line in lines:
+        if _EXCEPTION.match(line.plain):
+            excepted += mentioned(line.text)
+        if _EXCEPTION.match(line.plain) or _is_example(line, shown) or _is_only_a_topic(line, lines):
+            continue
+        # Under "Error messages", a term is wrong only there.
+        named = Terms() if wording.OTHER_TEXT.search(fold(line.headings[0])) else terms
+        whole = take_entry(line, terms)
+        terms.inflected |= whole is not None
+        for previous, sentence in pairwise(["", *line.sentences()]):
+            found, all_of_it = ([], True) if _EXAMPLE.match(sentence) else recognise(sentence, line, previous)
+            checks += found
+            sentences += 1
+            if whole is None and take_terms(sentence, named):
+                covered.append(False)  # terms named in passing only illustrate the rule
+            elif whole is None and (found or not _only_introduces(sentence, line, lines, bool(rows))):
+                covered.append(all_of_it)
+        covered += [] if whole is None else [whole]
+    if any("-case-" in check.get("style", "") for check in checks):
+        for pairs in (terms.replace, terms.forbid):
+            for old in [old for old, new in pairs.items() if " " in old and fold(old) == fold(new)]:
+                examples += [("bad", old), ("good", pairs.pop(old))]
+    good, bad = (_unwrapped(examples, label) for label in ("good", "bad"))
+    if any(_ABOUT_NAMES.search(line.text) for line in lines):
+        names = _names(good, bad)
+        terms.spelling += names
+        covered.append(not names)
+    excepted += [*terms.replace, *terms.forbid]
+    wanted = [*terms.detectors(), *(_sparing(check, excepted) for check in _consistent(checks))]
+    kept = [check for check in wanted if not any(_finds(check, text) for text in good)]
+    caught = [any(_finds(check, text) for check in kept) for text in bad]
+    if bad and not any(caught) and sentences == 1:
+        kept = [check for check in kept if "style" not in check]  # the sentence means something else
+    partial = any(CONVENTIONS[check["style"]].partial for check in kept if "style" in check)
+    complete = all(covered) and all(caught) and kept == wanted and not partial
+    mined = {
+        **_scope(kept, lines),
+        "check": kept,
+        "judge": bool(kept) and not complete,
+        "examples": {label: texts for label, texts in (("good", good), ("bad", bad)) if texts},
+    }
+    return {key: value for key, value in mined.items() if value}
+
+
+def mine_rule(name: str, text: str) -> dict[str, Any]:
+    """The same for a rule that is in the pool already."""
+    rows = [(row, text[row.start : row.end]) for row in Rulebook(text).items if row.kind == "row"]
+    return mine(text, read_lines(text, name), rows)
+
+
+def _is_example(line: Line, shown: set[str]) -> bool:
+    label = wording.LABEL.match(line.text.replace("⟦", '"'))
+    return bool(label or fold(line.plain) in shown or _EXAMPLE.match(line.plain))
+
+
+def _is_only_a_topic(line: Line, lines: Sequence[Line]) -> bool:
+    """The heading "Oxford comma" does not ask for one if the text under it says no."""
+    if line.kind != "heading" or wording.is_directive(line.plain):
+        return False
+    return any(wording.is_prohibition(each.plain) for each in lines if each.headings[0] == line.plain)
+
+
+def _names(good: list[str], bad: list[str]) -> list[str]:
+    """The names that a good example has and a bad one writes with other capitals."""
+    wrong = {word for text in bad for word in re.findall("[A-Za-z]+", text)}
+    right = [word for text in good for word in re.findall("[A-Z][A-Za-z]+", text)]
+    lowered = {word.lower() for word in wrong - set(right)}
+    return [
+        word for word in right if word.lower() in lowered and (not word.istitle() or not is_everyday(word))
+    ]
+
+
+def _only_introduces(sentence: str, line: Line, lines: Sequence[Line], has_rows: bool) -> bool:
+    """A heading that names a topic, or a few words before a list or table."""
+    if line.kind == "heading":
+        return not wording.is_directive(sentence)
+    if line is not next(each for each in lines if each.kind != "heading"):
+        return False
+    leads = has_rows or any(other.lead == line.text for other in lines)
+    return leads and (sentence.endswith((":", "：")) or not wording.is_directive(sentence))
+
+
+def _take_row(row: Item, source: str, terms: Terms, examples: list[tuple[str, str]]) -> bool:
+    """Whether it is a row of terms that hold without condition. A row of sentences is a pair of examples."""
+    bad, good = wording.contrast(row.header)
+    if bad is None or not row.cells[bad]:
+        return bad is not None
+    old, new = row.cells[bad], "" if good is None else row.cells[good]
+    written = re.split(r"(?<!\\)\|", source.strip().removeprefix("|"))
+    notes = [cell for at, cell in enumerate(row.cells) if at not in (bad, good) and CONDITION.search(cell)]
+    if qualified := _QUALIFIED.fullmatch(old):
+        old, notes = qualified[1], [qualified[2], *notes]
+    is_code = "`" in written[bad] and not wording.has_term_column(row.header)
+    shows_commas = old != new and old.replace(",", "") == new.replace(",", "")
+    if (
+        not (is_code or shows_commas)
+        and all(map(is_term, alternatives(old)))
+        and (good is not None or len(row.cells) < 3)
+    ):
+        for term in alternatives(old):
+            terms.add(term, new.strip('"“”「」'), "; ".join(notes))
+        return not notes
+    examples += [("bad", written[bad].strip()), ("good", "" if good is None else written[good].strip())]
+    return False
+
+
+def _unwrapped(examples: list[tuple[str, str]], label: str) -> list[str]:
+    """Where every example is set as code, that is only how the guide shows them."""
+    as_code = all(re.fullmatch(r"`[^`]+`", text) for _, text in examples)
+    texts = (text.strip("`") if as_code else text for own, text in examples if own == label and text)
+    return list(dict.fromkeys(texts))
+
+
+def _consistent(checks: list[Check]) -> list[Check]:
+    """Each once. A rule that asks for two opposites means each for a place of its own."""
+    names = {check.get("style", "") for check in checks}
+    torn = {
+        name
+        for pair in (*_OPPOSITES, *((name, f"no-{name}") for name in names))
+        if names.issuperset(pair)
+        for name in pair
+    }
+    if "title-case-title" in names:
+        checks = [
+            {"style": "sentence-case-subheadings"}
+            if check.get("style") == "sentence-case-headings"
+            else check
+            for check in checks
+        ]
+    return [
+        check
+        for at, check in enumerate(checks)
+        if check not in checks[:at] and check.get("style") not in torn
+    ]
+
+
+def _finds(check: Check, example: str) -> bool:
+    detector = _DETECTOR.validate_python(check)
+    about_headings = check.get("in") == "heading" or re.search(
+        "-case-|heading-punctuation", check.get("style", "")
+    )
+    if about_headings and not re.search(r"(?m)^#", example):
+        example = f"Text.\n\n## {example}" if "subheadings" in check.get("style", "") else f"# {example}"
+    return any(True for _ in detector.find(Scan(parse(example), detector.terms(), None)))
+
+
+def _sparing(check: Check, phrases: list[str]) -> Check:
+    """The rule's own exceptions pass, and a term that it lists is reported once, by the list."""
+    listed = [term for term in phrases if "style" in check and _finds(check, term)]
+    return check | {"except": listed} if listed else check
+
+
+def _scope(checks: list[Check], lines: Sequence[Line]) -> dict[str, Any]:
+    """A Word file is read as Markdown that nobody typed, and each language has its own typography."""
+    styles = [check.get("style", "") for check in checks]
+    if not checks or not all("style" in check or "length" in check for check in checks):
+        return {}
+    if all(style and CONVENTIONS[style].syntax for style in styles):
+        return {"paths": _MARKDOWN_FILES}
+    if language_of(" ".join(line.plain for line in lines)) == "zh":
+        return (
+            {}
+            if {"half-width-in-english", "no-emoji", *markup.CONVENTIONS} & set(styles)
+            else {"language": "zh"}
+        )
+    return (
+        {"language": "en"}
+        if all(re.search("^$|em-dashes|ellipses|acronyms", style) for style in styles)
+        else {}
+    )

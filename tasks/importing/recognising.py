@@ -1,0 +1,131 @@
+"""Recognising a convention in a guide's sentence, and which side the guide takes."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from rule_pool.documents import fold
+from tasks.importing.cues import CUES
+from tasks.importing.cues.cue import HEADING, Cue
+from tasks.importing.limits import limit_in
+from tasks.importing.lines import MENTION, Line, unmarked
+from tasks.importing.reach import is_narrow
+from tasks.importing.wording import DENIAL, EN_DENIAL, OTHER_TEXT, ZH_DENIAL
+
+Check = dict[str, Any]
+
+_FILLER = (
+    r"(?:(?:ever|use|using|usage|of|the|an?|any|all|include|including|put|place|insert|add|write|in|have|contain"
+    r"|leave|be|with) )*"
+)
+_BANS_IT = re.compile(
+    rf"(?:{EN_DENIAL}):? {_FILLER}(?:(?!to |for |when )[\w-]+(?: [\w-]+)?(?:, |,? n?or |,? and ))*{_FILLER}$"
+    rf"|(?:{ZH_DENIAL})[要得应能可许准该以]*(?:建议|推荐)?(?:在\w{{1,5}}[中里])?"
+    rf"(?:使用|采用|出现|用|添?加|留|有)?(?:任何)?(?:\w{{1,5}}[、和或])* ?$"
+)
+_IS_BANNED = re.compile(
+    r"s?(?: ?[:—–-] ?| (?:is|are|should be|must be) )"
+    r"(?:no\b|never|not (?:allowed|used|permitted)|avoid|banned|forbidden|prohibited|don't use"
+    r"|do not use)"
+    r"(?:ed| them| it)?(?=[.,;]|$| [—–-])| (?:should|must) (?:not|never) be used"
+)
+_HEDGE = re.compile(
+    r"\b(?:sparing\w*|overus\w+|excessive\w*|too m\w+|optional|fine|okay|ok|acceptable|either"
+    r"|depend\w*|may|can|some|many"
+    r"|average|varies|we used to|no need|per (?:piece|post|page|paragraph|email))\b(?! side)"
+    r"|过多|过度|滥用|可以|少用|可选|平均|自动"
+)
+_DONT_LIST = re.compile(
+    r"\W*(?:(?:what|things) (?:to|we) )?(?:avoid|don'?ts?|do not|never|not to do|禁止|避免|不要)"
+    r"(?: use| do| these| this|使用|事项)?\W*"
+)
+_VERDICT = re.compile(
+    r"(?:we )?(?:always|yes|no|never|avoid|don't|do not|use)(?: use)?(?: it| them)?(?:[.,;]|$)"
+)
+_PRONOUN = re.compile(r"(?:(?<=\buse )|(?<=\bavoid )|(?<=\bspell ))(?:them|it)\b")
+_ILLUSTRATION = re.compile(rf"(?<=\w): {MENTION},? not {MENTION}\.?$")
+_ASIDE = re.compile(r" ?\([^()]*\)")
+_MORE = re.compile(r"[,;、]|\b(?:and|or|but|unless|except)\b|[和或并且]|除非")
+
+
+def recognise(sentence: str, line: Line, previous: str = "") -> tuple[list[Check], bool]:
+    """The detectors that a sentence asks for, and whether it asks for nothing else."""
+    lead, heading = fold(unmarked(line.lead)), fold(line.headings[0])
+    sentence = _ILLUSTRATION.sub("", sentence)
+    said = _in_full(fold(unmarked(sentence)), fold(unmarked(previous)).rstrip("."), line)
+    if OTHER_TEXT.search(heading) and line.kind != "heading" and not re.search(HEADING, said):
+        return [], False
+    text = rest = re.sub(r"`(\w+)`", r"\1", _ASIDE.sub("", said))
+    checks = []
+    for cue, found in _mentions(text):
+        if cue.but and re.search(cue.but, text):
+            continue
+        if cue.given and not any(re.search(cue.given, each) for each in (said, lead, heading)):
+            continue
+        before = re.split(r"[;。]|, (?:but|and) (?=use|do|never|should)|,(?![ -~])", text[: found.start()])[
+            -1
+        ]
+        after = text[found.end() :]
+        side = _side(before, found[0], after)
+        name = {"wanted": cue.wanted, "banned": cue.banned}.get(side)
+        if name and not is_narrow(before, after, is_ban=side == "banned"):
+            in_headings = not re.search("heading|title|acronyms|line", name) and _keeps_to_headings(
+                rest, found, heading
+            )
+            checks.append({"style": name, **({"in": "heading"} if in_headings else {})})
+            rest = rest.replace(found[0], "")
+    if limit := limit_in(said, heading):
+        return [limit, *checks], len(re.findall(r"\d+", said)) < 2 and not _MORE.search(text)
+    return checks, bool(checks) and not _MORE.search(rest)
+
+
+def _mentions(text: str) -> Iterator[tuple[Cue, re.Match[str]]]:
+    for cue in CUES:
+        for found in re.finditer(rf"(?<![a-z])(?:{cue.topic})(?![a-z])", text):
+            yield cue, found
+
+
+def _in_full(said: str, previous: str, line: Line) -> str:
+    """The sentence with what it leaves to its label, its heading or the lead-in of its list."""
+    heading = fold(line.headings[0])
+    topic = (
+        previous
+        if 0 < len(previous.split()) < 4 and previous.isascii() and " them" not in previous
+        else heading
+    )
+    if _VERDICT.match(said):  # "Exclamation marks. Avoid them."
+        return f"{topic}: {said.removeprefix('we ')}"
+    if len(topic.split()) < 4 and (pronouns := list(_PRONOUN.finditer(said))):
+        return said[: pronouns[-1].start()] + topic + said[pronouns[-1].end() :]
+    in_donts = line.kind == "item" and _DONT_LIST.fullmatch(
+        fold(unmarked(line.lead)).rpartition(". ")[2] or heading
+    )
+    if in_donts and not re.match(DENIAL, said):
+        return f"avoid {said}" if said.isascii() else f"避免{said}"
+    return said
+
+
+def _side(before: str, topic: str, after: str) -> str:
+    """`wanted`, `banned`, or nothing where the sentence only mentions the topic or allows both."""
+    if _HEDGE.search(before + re.split(r"[,;]|\b(?:because|since|as|to)\b", after)[0]) or after.startswith(
+        "?"
+    ):
+        return ""
+    denials = re.findall(f"{DENIAL}", before.rpartition(", use ")[2])
+    if _BANS_IT.search(before):
+        return "" if re.search(r"(?:n't|not|never) (?:omit|skip|drop|avoid|remove)", before) else "banned"
+    inner = re.search(ZH_DENIAL, topic.rpartition(",")[2]) or re.match(
+        r"(?:\w+ ){1,6}(?:not|never)\b(?! two)", topic
+    )
+    if _IS_BANNED.match(after) or inner:
+        return "banned"
+    denied_later = re.match(r"(?::[^.]{0,30}| \w+ ?)(?:\b(?:not|never|avoid)\b|n't)|[^,;]{0,3}不", after)
+    return "" if denials or denied_later else "wanted"
+
+
+def _keeps_to_headings(text: str, topic: re.Match[str], heading: str) -> bool:
+    clauses = re.split(r" and (?=do(?:es)? not|do(?:es)?n't|never|avoid)", text)
+    text = next((clause for clause in clauses if topic[0] in clause), text).replace(topic[0], "")
+    if re.search(HEADING, text):
+        return not re.search(r"\b(?:body|text|prose|anywhere|unless|except)\b|正文", text)
+    return bool(re.fullmatch(rf"[\W\d]*{HEADING}(?: (?:and|&) {HEADING})?", heading))

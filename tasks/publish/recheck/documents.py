@@ -1,0 +1,237 @@
+"""What is new against each live document: a breach, a source that has changed, an original that has moved on."""
+
+import shlex
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from threading import Lock
+
+from gates.approval.replacing import files_of, home_of
+from gates.decision.pool import PoolEntry, for_language, for_path, in_force, load_pool
+from rule_pool.detectors.sources import Sources
+from rule_pool.documents import Document
+from rule_pool.ledger.events.calls import Reply
+from rule_pool.ledger.events.jobs import Contracted, Revised, Submitted
+from rule_pool.ledger.store import Ledger
+from rule_pool.ledger.versions import PublishedDocument, Version, list_documents, required_live, texts_of
+from rule_pool.records import Evidence, Observation, Row, Status
+from rule_pool.rules.rule import Rule
+from rule_pool.rules.selection import CLAIMS, EDITION, edition_rule, in_stage
+from rule_pool.system.errors import InputError
+from rule_pool.workspace import Workspace
+from tasks.asking.asker import Asker, BudgetSpentError, Call
+from tasks.check.cache import CachedReviewer
+from tasks.check.fingerprint import detectors_fingerprint
+from tasks.editions.differences import differences, paired
+from tasks.editions.updating import Changed, stretches
+from tasks.models.model import Model, model_for
+from tasks.publish.recheck.breaches import LiveText, has_rules_to_judge, new_breaches
+from tasks.publish.recheck.sources import SourceWatch
+from tasks.review.judging import observation
+
+Rows = tuple[Row, ...]
+Each = Callable[[Callable[[str], Rows | None], Sequence[str]], Iterable[Rows | None]]
+"""`map`, or something that shares the work among processes."""
+
+_FILE = Row(rule_id="FILE", version="", name="The live file can be read", risk="L2", status="unknown")
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    version: Version
+    rules: tuple[Row, ...]
+    """Those with a new finding, and only that finding."""
+    unchecked: tuple[Row, ...]
+    edited: bool
+    """By hand, since it was approved."""
+    command: str
+    """What starts the correction."""
+
+
+def recheck_documents(
+    workspace: Workspace, now: datetime, names: Collection[str] = (), *, review: bool = True, each: Each = map
+) -> list[Result]:
+    """A result for every live document, or for those named. Without `review`, no model is asked."""
+    documents = list_documents(workspace.ledger)
+    for name in names:
+        required_live(documents.get(name), name)
+    wanted = [name for name, one in documents.items() if one.live and (not names or name in names)]
+    run = _Recheck(workspace, now, documents, wanted, review)
+    return list(map(run.of, wanted, each(run.by_code, wanted)))
+
+
+class _Meter:
+    """A recheck may make as many calls as one job. Verdicts are kept, so the next goes on from there."""
+
+    def __init__(self, ledger: Ledger, calls: int) -> None:
+        self._ledger, self._left, self._lock = ledger, calls, Lock()
+
+    def complete(self, model: Asker, purpose: str, call: Call) -> Reply:
+        with self._lock:
+            if not self._left:
+                raise BudgetSpentError(
+                    "this recheck's budget of calls is spent, and the next goes on from here"
+                )
+            self._left -= 1
+        reply = model.complete(call)
+        self._ledger.append(model.record_of(purpose, call, reply))
+        return reply
+
+
+class _Recheck:
+    def __init__(
+        self,
+        workspace: Workspace,
+        now: datetime,
+        documents: Mapping[str, PublishedDocument],
+        names: Sequence[str],
+        review: bool,
+    ) -> None:
+        self._workspace, self._ledger, self._documents = workspace, workspace.ledger, documents
+        self._today, self._review = workspace.today(now), review
+        self._meter = _Meter(self._ledger, workspace.settings.budget.calls)
+        self._sources = SourceWatch(workspace, self._today)
+        self._has_library = workspace.has_library
+        versions = [documents[name].latest for name in names]
+        self._live = dict(self._read(versions))
+        self._pools = {terms: self._pool(*terms) for terms in {_terms(one.order) for one in versions}}
+        self._reviewers: dict[str, Model | None] = {}
+
+    def by_code(self, name: str) -> Rows | None:
+        """The new breaches, if detectors can tell. It may run in another process, so it opens no database."""
+        version, live = self._live_text(name)
+        pool = self._pool_for(version.order, live)
+        if self._counts_sources(pool) or (self._review and has_rules_to_judge(live, pool)):
+            return None
+        return new_breaches(live, pool, None, lambda _: ())
+
+    def of(self, name: str, breaches: Rows | None) -> Result:
+        version, live = self._live_text(name)
+        published, order, shown = self._documents[name], version.order, live.shown
+        if breaches is None:
+            pool = self._pool_for(order, live)
+            origins = self._sources.origins(version, live.document) if self._counts_sources(pool) else None
+            breaches = new_breaches(live, pool, origins, partial(self._judge, order.task_type, live.document))
+        rows = list(breaches)
+        built_in = {
+            CLAIMS: self._sources.findings(version, live, self._reviewer(order.task_type)),
+            EDITION: self._behind(published, live),
+        }
+        for rule_id in (one for one in built_in if one in shown):
+            if evidence := tuple(built_in[rule_id]):
+                rows.append(_as(shown[rule_id], "violated", evidence=evidence))
+            elif live.edited:
+                rows.append(_as(shown[rule_id], "unknown", note="The text has been edited by hand."))
+            elif rule_id == EDITION and (doubt := self._doubt_about_original(published)):
+                rows.append(_as(shown[rule_id], "unknown", note=doubt))
+        if self._is_missing(version):
+            note = f"{version.published.location} is missing or is a link, so the approved text was checked."
+            rows.append(_as(_FILE, "unknown", note=note))
+        violated = tuple(row for row in rows if row.status == "violated")
+        unchecked = tuple(row for row in rows if row.status == "unknown")
+        return Result(published.name, version, violated, unchecked, live.edited, self._command(published))
+
+    def _live_text(self, name: str) -> tuple[Version, LiveText]:
+        """A copy each time, or every text would stay in memory as parsed."""
+        return self._documents[name].latest, replace(self._live[name])
+
+    def _read(self, versions: Sequence[Version]) -> Iterator[tuple[str, LiveText]]:
+        texts = texts_of(versions, self._ledger.read(Revised))
+        contracts = {one.job: one.event for one in self._ledger.last_of_each_job(Contracted)}
+        for version in versions:
+            (text, format), contracted = texts[version.job], contracts[version.job]
+            file = self._file(version)
+            home, by_hand = home_of(self._workspace, version.order, file), _by_hand(file, text)
+            shown = {row.rule_id: row for row in contracted.contract.rules}
+            same_detectors = contracted.detectors == detectors_fingerprint()
+            yield version.order.name, LiveText(text, format, by_hand, shown, home, same_detectors)
+
+    def _file(self, version: Version) -> Path | None:
+        return next(iter(files_of(self._workspace, [version])), None)
+
+    def _is_missing(self, version: Version) -> bool:
+        by_command = version.published.by_command or self._workspace.settings.publish.command
+        return not by_command and not self._file(version)
+
+    def _doubt_about_original(self, published: PublishedDocument) -> str:
+        original = self._documents[published.edition_of].live if published.edition_of else None
+        if original and _by_hand(self._file(original), original.text(self._ledger)) is not None:
+            return f"Its original, {published.edition_of}, has been edited by hand. Correct that first."
+        return ""
+
+    def _counts_sources(self, pool: Mapping[str, PoolEntry]) -> bool:
+        checks = (check for rule in in_force(pool) for check in rule.check)
+        return self._has_library and any(isinstance(check, Sources) for check in checks)
+
+    def _judge(self, task_type: str, document: Document, rules: Sequence[Rule]) -> list[Observation]:
+        if not (reviewer := self._reviewer(task_type)):
+            return [observation(rule, "unknown", "no reviewer is set") for rule in rules if self._review]
+        try:
+            return CachedReviewer(self._workspace, task_type, document, model=reviewer).judge(rules)
+        except InputError as error:  # such as a missing key, which must not hide what code has found
+            return [observation(rule, "unknown", str(error)) for rule in rules]
+
+    def _behind(self, published: PublishedDocument, live: LiveText) -> Iterator[Evidence]:
+        tie, settings = published.latest.order.edition, self._workspace.settings
+        if not tie:
+            return
+        original, shown = self._documents[tie.of], live.shown[EDITION]
+        if not original.live:
+            yield Evidence(note=f"Its original, {tie.of}, has been withdrawn.")
+        elif published.stale:
+            old = next(one for one in original.versions if one.published.revision == tie.revision)
+            plan = stretches(old.document(self._ledger), live.document, original.live.document(self._ledger))
+            changed = [_moved_on(live.document, original, one) for one in plan if isinstance(one, Changed)]
+            yield from changed or [
+                Evidence(note=f"{tie.of} has a new version, in which only the spacing differs.")
+            ]
+        elif shown.version != edition_rule(settings).version:  # the glossary has changed
+            found = differences(
+                paired(original.live.document(self._ledger), live.document), settings.glossary
+            )
+            terms = (one.as_evidence() for one in found if one.kind == "term")
+            yield from (finding for finding in terms if finding not in shown.evidence)
+
+    def _command(self, published: PublishedDocument) -> str:
+        name, tie = shlex.quote(published.name), published.latest.order.edition
+        if tie and not self._documents[tie.of].live:
+            return f'ruleproof withdraw {name} --reason "Its original has been withdrawn."'
+        return f"ruleproof run --name {name}"
+
+    def _pool_for(self, order: Submitted, live: LiveText) -> dict[str, PoolEntry]:
+        pool = for_path(self._pools[_terms(order)], [order.name, f"{order.name}.md"])
+        return for_language(pool, live.document)
+
+    def _pool(self, task_type: str, mask: Iterable[tuple[str, float]]) -> dict[str, PoolEntry]:
+        pool = load_pool(self._workspace, task_type, self._today, dict(mask))
+        return {id: one for id, one in pool.items() if in_stage(one.rule, "publish")}
+
+    def _reviewer(self, task_type: str) -> Model | None:
+        if self._review and task_type not in self._reviewers:
+            self._reviewers[task_type] = model_for(self._workspace, "reviewer", task_type, self._meter)
+        return self._reviewers.get(task_type)
+
+
+def _by_hand(file: Path | None, approved: str) -> str | None:
+    found = file.read_bytes().decode("utf-8-sig", errors="replace") if file else approved
+    return found if found.splitlines() != approved.splitlines() else None
+
+
+def _terms(order: Submitted) -> tuple[str, frozenset[tuple[str, float]]]:
+    return order.task_type, frozenset(order.mask.items())
+
+
+def _as(shown: Row, status: Status, *, note: str = "", evidence: tuple[Evidence, ...] = ()) -> Row:
+    kept = shown.model_dump(include={"rule_id", "version", "name", "risk"})
+    return Row(**kept, status=status, observer="detector", note=note, evidence=evidence)
+
+
+def _moved_on(edition: Document, original: PublishedDocument, changed: Changed) -> Evidence:
+    words = " ".join("".join(part.source for part in changed.parts).split())
+    now = f"now says “{words}”" if words else "no longer says this."
+    return (edition.find(changed.earlier) or Evidence()).model_copy(
+        update={"note": f"Its original, {original.name}, {now}"}
+    )
