@@ -31,7 +31,7 @@ def state_of(workspace: Workspace, job: Job, *, deployed: bool) -> State[Any]:
         return Failed(message=message)
     if job.state in ("rejected", "cancelled"):
         return Cancelled(name=name, message=message)
-    if job.state == "published":
+    if job.state in ("published", "withdrawn"):
         return Completed(name=name, message=message)
     expired = job.state == "waiting" and not job.request
     if deployed:  # Prefect would skip a suspension under a key that was used before

@@ -139,7 +139,7 @@ def _step_title(job: Job) -> str:
 
 def _log_the_exit(job: Job) -> None:
     counts = Counter(row.outcome for row in job.contract.rules)
-    rows = ", ".join(f"{count} {status}" for status, count in counts.most_common())
+    rows = ", ".join(f"{count} {status}" for status, count in counts.most_common()) or "no rules"
     gate = f"holds at {job.request.tier}" if job.request else "lets it through"
     logging.getLogger("ruleproof").info("  %s; the gate %s", rows, gate)
     get_run_logger().info("%s: %s; the gate %s", job.stage, rows, gate)

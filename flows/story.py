@@ -16,7 +16,7 @@ from rule_pool.workspace import Workspace
 
 _TOLD = (
     *(events.Gated, events.Requested, events.Answered, events.PartlyApproved, events.AnswerRefused),
-    *(events.Lapsed, events.Cancelled, events.Published),
+    *(events.Lapsed, events.Cancelled, events.Published, events.Withdrawn),
 )
 _ANSWERED = {
     "gate": {
@@ -27,6 +27,7 @@ _ANSWERED = {
         "flag": "Breach flagged",
     },
     "delivery": {"approve": "Confirmed as live", "revise": "Reported as not live", "reject": "Rejected"},
+    "withdrawal": {"approve": "Approved", "reject": "Rejected"},
 }
 
 
@@ -54,7 +55,7 @@ def holds(workspace: Workspace, job: Job) -> list[Hold]:
         if isinstance(event := logged.event, events.Gated):
             gate += 1
         elif isinstance(event, events.Requested):
-            if (kind := event.request.kind) == "gate":
+            if (kind := event.request.kind) != "delivery":  # that one follows an approval at the same gate
                 found.append(Hold(gate, event.request, []))
         elif found and found[-1].gate == gate:
             found[-1].moments.append(_moment(workspace.settings, event, logged.ts, kind))
@@ -113,6 +114,8 @@ def _moment(settings: Settings, event: Event, at: datetime, kind: str = "gate") 
             return Moment(at, "Cancelled", f"Cancelled {by} on {when}.")
         case events.Published():
             return Moment(at, "Published", f"Published as {event.location} on {when}.")
+        case events.Withdrawn():
+            return Moment(at, "Withdrawn", f"Withdrawn on {when}.")
     raise TypeError(event)
 
 

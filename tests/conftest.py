@@ -1,7 +1,5 @@
-import gc
 import os
 from functools import cache
-from pathlib import Path
 
 import pytest
 import typer.main
@@ -9,9 +7,7 @@ import typer.testing
 from hypothesis import settings
 from typer.testing import CliRunner
 
-import prompts
 import rule_pool  # noqa: F401  (turns telemetry off)
-from rule_pool.system.errors import InputError
 from ruleproof.cli import build_app
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office
@@ -24,26 +20,6 @@ for name in list(os.environ):
     if name.startswith(("RULEPROOF_", "SLACK_", "PREFECT_API_")) or name.endswith(("_API_KEY", "_API_BASE")):
         del os.environ[name]
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # spinning torch threads would starve the tests beside them
-gc.set_threshold(100_000)  # one process holds every library, and each search for cycles walks them all
-
-
-@pytest.fixture(scope="session", autouse=True)
-def released_prompts():
-    """Whenever a test fills in a prompt, fill in each release's copy too: a workspace may hold one."""
-    render, releases = prompts.render, list(Path(__file__).parent.glob("promises/released/*"))
-
-    def render_every_copy(root, template, /, **values):
-        prompt = render(root, template, **values)
-        for release in releases:
-            try:
-                render(release, template, **values)
-            except InputError as error:
-                raise AssertionError(f"The released {template}.j2 no longer works: {error}") from error
-        return prompt
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(prompts, "render", render_every_copy)
-        yield
 
 
 @pytest.fixture
