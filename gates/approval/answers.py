@@ -16,7 +16,6 @@ from gates.approval.choices import (
 from gates.approval.people import Quorum
 from gates.approval.requests import closed_by, closing_key, expire_if_due, find_request, void_if_outdated
 from gates.decision.contracts import views_of
-from gates.decision.rulings import findings, subject
 from rule_pool.documents import parse
 from rule_pool.ledger.events.jobs import (
     Answer,
@@ -28,6 +27,7 @@ from rule_pool.ledger.events.jobs import (
     RulingScope,
 )
 from rule_pool.ledger.job import Job, load_job
+from rule_pool.ledger.rulings import findings, subject
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Request, Row, SavedAs
 from rule_pool.settings import Settings

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from gates.approval.people import LISTED_WHERE, Quorum, may_answer
 from gates.decision.contracts import views_of
-from gates.decision.rulings import Rulings, findings
 from rule_pool.ledger.events.jobs import Answer, RulingScope
 from rule_pool.ledger.job import Job
+from rule_pool.ledger.rulings import Rulings, findings
 from rule_pool.records import Request, Row
 from rule_pool.settings import Settings
 

@@ -4,9 +4,9 @@ import re
 from functools import cache
 
 from gates.decision.contracts import views_of
-from gates.decision.rulings import findings
 from rule_pool.documents import parse
 from rule_pool.ledger.job import Job
+from rule_pool.ledger.rulings import findings
 from rule_pool.records import Evidence, Row
 
 _REPEATED = "The words stand in the text more than once, and your answer covers each place."

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from gates.decision.pool import PoolEntry, opposites
-from gates.decision.rulings import Ruled, Rulings, findings
+from rule_pool.ledger.rulings import Ruled, Rulings, findings
 from rule_pool.records import Evidence, Observation, Observer, Row, Status
 
 if TYPE_CHECKING:

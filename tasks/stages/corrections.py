@@ -1,9 +1,9 @@
 """A job under a live name is a correction: it takes over that version's terms, its text and its rulings."""
 
 from gates.approval.replacing import file_of
-from gates.decision.rulings import Rulings
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
+from rule_pool.ledger.rulings import Rulings
 from rule_pool.ledger.versions import live_version
 from rule_pool.records import SavedAs
 from rule_pool.system.files import digest, read_text

@@ -8,13 +8,13 @@ from gates.decision.contracts import compile_rows, history_of, views_of
 from gates.decision.instructions import amended, brief_of, has_supplied_text
 from gates.decision.job_rules import mask_of, rules_of
 from gates.decision.pool import PoolEntry, for_language, in_force
-from gates.decision.rulings import flagged
 from rule_pool.detectors.base import Origins
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import Document, parse
 from rule_pool.ledger.events.jobs import Author, Observed, Revised
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.job import Job
+from rule_pool.ledger.rulings import flagged
 from rule_pool.library.footnotes import with_footnotes
 from rule_pool.records import Comment, Observation, Observer, Row, Stage
 from rule_pool.rules.detection import detect

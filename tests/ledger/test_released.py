@@ -13,11 +13,11 @@ import pytest
 
 from gates.approval.answers import Ruling, answer
 from gates.approval.audit import audit
-from gates.decision.rulings import Rulings
 from rule_pool.documents import parse
 from rule_pool.ledger import events
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.job import Board, load_job
+from rule_pool.ledger.rulings import Rulings
 from rule_pool.rules.detection import detect
 from rule_pool.workspace import Workspace
 from tasks.publish.recheck.documents import recheck_documents

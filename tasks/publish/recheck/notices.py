@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from gates.decision.rulings import findings
 from rule_pool.ledger.events.rechecks import Rechecked
+from rule_pool.ledger.rulings import findings
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Evidence, Row
 from rule_pool.text.shorten import clipped, some_of
