@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 from unittest.mock import patch
 
@@ -18,10 +17,7 @@ PATIENT = 1800
 
 @contextmanager
 def remembering(folder: Path) -> Iterator[None]:
-    """No call bans any words, as a local writer's mending would: arms must not differ in their decoding."""
-
     def remembered(agent: Agent, root: Path, call: Call) -> Reply:
-        call = replace(call, avoid=())
         path = folder / f"{digest(agent.identity, call.prompt, str(call.max_tokens))}.json"
         if not path.exists():
             write_text(path, complete(agent, root, call).model_dump_json())

@@ -8,6 +8,6 @@ import benchmarks
 
 def test_every_benchmark_can_be_imported():
     names = [module.name for module in pkgutil.walk_packages(benchmarks.__path__, "benchmarks.")]
-    assert "benchmarks.governance.trials" in names
+    assert "benchmarks.guides.__main__" in names
     for name in names:
         importlib.import_module(name)

@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from benchmarks.history import PastJob
 from rule_pool.health.assessment import assess
+from tests.support.past_job import PastJob
 
 
 class Past:

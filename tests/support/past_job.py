@@ -1,31 +1,14 @@
-"""Writing a made-up past into a real workspace and ledger, through the product's own events."""
+"""Writing a made-up past into a real ledger, through the product's own events."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from functools import cache
-from pathlib import Path
-from typing import Any
-
-import yaml
 
 from rule_pool.ledger.events import Event
 from rule_pool.ledger.events.jobs import Gated, Observed, Revised, Submitted
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Evidence, Observation, Observer
 from rule_pool.system.files import digest
-from rule_pool.workspace import Workspace
-
-
-def write_pool(root: Path, rules: Iterable[Mapping[str, Any]]) -> Workspace:
-    """Each rule is its manifest entry, with its `text`."""
-    entries, sections = [], []
-    for rule in map(dict, rules):
-        sections.append(f"## {rule['id']}\n\n{rule.pop('text')}\n")
-        entries.append(rule | {"source": f"rules.md#{rule['id']}"})
-    (root / "rules.md").write_text("\n".join(sections), encoding="utf-8")
-    (root / "rules.yaml").write_text(yaml.safe_dump({"rules": entries}, allow_unicode=True), encoding="utf-8")
-    (root / "ruleproof.toml").touch()
-    return Workspace(root)
 
 
 class PastJob:
