@@ -18,8 +18,8 @@ from statistics import median
 
 from benchmarks.stats import print_table, share
 from rule_pool.documents import Document, parse, read_document
-from rule_pool.documents.sentences import count_words
 from rule_pool.records import Row
+from rule_pool.text.sentences import count_words
 from rule_pool.workspace import Workspace
 from tasks.check.document import check_document
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Self
 
 from rule_pool.detectors.base import Home
-from rule_pool.documents.language import NAMES
 from rule_pool.ledger.events.jobs import Displaced, Submitted
 from rule_pool.ledger.job import ENDED, Job
 from rule_pool.ledger.versions import Version, find_document
+from rule_pool.text.language import NAMES
 from rule_pool.workspace import Workspace
 
 

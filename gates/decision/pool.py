@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from rule_pool.documents import Document
-from rule_pool.documents.language import NAMES, is_written_in
 from rule_pool.rules.rule import Rule, TrackRecord
 from rule_pool.rules.selection import applicable, in_paths
 from rule_pool.settings.pipeline import Experience
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
+from rule_pool.text.language import NAMES, is_written_in
 from rule_pool.workspace import Workspace
 
 
@@ -127,7 +127,11 @@ def for_path(pool: Mapping[str, PoolEntry], names: Sequence[str]) -> dict[str, P
 def for_language(pool: Mapping[str, PoolEntry], document: Document) -> dict[str, PoolEntry]:
     """The pool as it stands for a text in this document's languages."""
     named = {entry.rule.language for entry in pool.values() if entry.rule.language}
-    absent = {language for language in named if not is_written_in(document, language)}
+    absent = {
+        language
+        for language in named
+        if not is_written_in([block.prose for block in document.blocks], language)
+    }
     scoped = dict(pool)
     for rule_id, entry in pool.items():
         if (language := entry.rule.language) in absent:

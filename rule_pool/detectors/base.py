@@ -86,7 +86,7 @@ class Scan:
     def units(self, unit: Unit) -> Sequence[Passage]:
         if unit == "heading":
             return [block for block in self.document.blocks if is_in(block, unit)]
-        return self._sentences if unit == "sentence" else self.document.blocks
+        return self.document.sentences() if unit == "sentence" else self.document.blocks
 
     @cached_property
     def elements(self) -> dict[str, list[tuple[Any, int, int]]]:
@@ -96,10 +96,6 @@ class Scan:
             if name in ("Start", "Rule"):
                 elements[tag or name].append((details, start, end))
         return elements
-
-    @cached_property
-    def _sentences(self) -> list[Passage]:
-        return self.document.sentences()
 
 
 class Check(Section):

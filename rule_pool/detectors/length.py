@@ -7,9 +7,9 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, model_validator
 
 from rule_pool.detectors.base import Check, Scan, Unit, is_label
 from rule_pool.documents.blocks import HIDDEN
-from rule_pool.documents.sentences import count_words
 from rule_pool.records import Evidence
 from rule_pool.system.validation import Section, fold_name
+from rule_pool.text.sentences import count_words
 
 
 class Range(Section):

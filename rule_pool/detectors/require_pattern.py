@@ -8,7 +8,6 @@ from pydantic import Field
 from rule_pool.detectors.base import Check, Scan, Unit, is_in, is_label
 from rule_pool.detectors.patterns import Matcher, Pattern
 from rule_pool.documents import Document, Passage
-from rule_pool.documents.sentences import split
 from rule_pool.records import Evidence
 from rule_pool.text.offsets import Lines
 
@@ -47,7 +46,7 @@ def _with_markup(document: Document, unit: Unit) -> Iterator[tuple[Passage, str]
     for block in document.blocks:
         if unit == "heading" and not is_in(block, unit):
             continue
-        parts: list[Passage] = list(split(block)) if unit == "sentence" else [block]
+        parts: list[Passage] = block.sentences if unit == "sentence" else [block]
         start = block.start
         for part, following in zip(parts, [*parts[1:], None], strict=True):
             opening = following and _OPENING_MARKUP.search(source, part.end, following.start)

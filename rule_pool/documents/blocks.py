@@ -1,12 +1,14 @@
 """The blocks that a reader sees, and the builder through which every format makes them."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
 from rule_pool.text.folding import wrap_between
 from rule_pool.text.offsets import Piece, Span, Trace
+from rule_pool.text.sentences import paragraph_spans
 
 Kind = Literal["heading", "paragraph", "item", "quote", "footnote", "cell", "alt", "title", "description"]
 
@@ -49,6 +51,18 @@ class Block(Passage):
     @cached_property
     def trace(self) -> Trace:
         return Trace(self.pieces)
+
+    @cached_property
+    def sentences(self) -> list[Passage]:
+        return [
+            Passage(self.kind, self.text[start:end], self.prose[start:end], *self.trace.origin(start, end))
+            for start, end in paragraph_spans(self.prose)
+        ]
+
+    def sentences_at(self, start: int, end: int) -> list[Passage]:
+        """Those that a span of the source touches."""
+        first = bisect_right(self.sentences, start, key=lambda sentence: sentence.end)
+        return self.sentences[first : bisect_left(self.sentences, end, key=lambda sentence: sentence.start)]
 
 
 class Builder:

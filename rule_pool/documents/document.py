@@ -1,12 +1,11 @@
 """A parsed document, and the way between what a reader sees and positions in the file."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property
 from itertools import accumulate
 
 from rule_pool.documents.blocks import HIDDEN, Block, Builder, Passage
-from rule_pool.documents.sentences import split
 from rule_pool.records import Evidence, Format
 from rule_pool.text.folding import BREAK, Folded, fold
 from rule_pool.text.offsets import Span, Spans
@@ -29,7 +28,29 @@ class Document:
         return not self._unfixable_places.overlap(start, end)
 
     def sentences(self) -> list[Passage]:
-        return [sentence for block in self.blocks for sentence in split(block)]
+        return [sentence for block in self.blocks for sentence in block.sentences]
+
+    def blocks_at(self, start: int, end: int) -> list[Block]:
+        """Those that a span touches. A picture's alt text lies inside its paragraph, and comes after it."""
+        first = bisect_right(self._block_reach, start)
+        last = bisect_left(self.blocks, end, key=lambda block: block.start)
+        return [block for block in self.blocks[first:last] if start < block.end]
+
+    def sentences_at(self, start: int, end: int) -> list[Passage]:
+        """The sentences around a span. Code and markup have none."""
+        return [one for block in self.blocks_at(start, end) for one in block.sentences_at(start, end)]
+
+    def place(self, start: int, end: int) -> str:
+        """The source of the sentences around a span, by which its place is known again in a later text."""
+        touched, blocks = self.sentences_at(start, end), self.blocks_at(start, end)
+        start, end = min([start, *(one.start for one in touched)]), max([end, *(one.end for one in touched)])
+        # Code, markup and text with a picture in it go by whole lines.
+        if not touched or any(len(self.blocks_at(block.start, block.end)) > 1 for block in blocks):
+            start, end = self.source.rfind("\n", 0, start) + 1, f"{self.source}\n".find("\n", end)
+        return " ".join(self.source[start:end].split())
+
+    def places_of(self, quote: str) -> set[str]:
+        return {self.place(*found.span()) for found in re.finditer(re.escape(quote), self.source)}
 
     def evidence(self, start: int, end: int, note: str = "", fix: str | None = None) -> Evidence:
         starts = self._line_starts
@@ -91,6 +112,10 @@ class Document:
     @cached_property
     def _folded_source(self) -> Folded:
         return Folded(self.source)
+
+    @cached_property
+    def _block_reach(self) -> list[int]:
+        return list(accumulate((block.end for block in self.blocks), max))
 
     @cached_property
     def _block_offsets(self) -> list[int]:

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from pydantic_core import from_json
 
 from rule_pool.documents import parse
-from rule_pool.documents.places import Places
 from rule_pool.ledger.chain import Link
 from rule_pool.ledger.events import FORMAT
 from rule_pool.ledger.events.critics import Criticised, Reconsidered
@@ -145,7 +144,7 @@ def text_of(ledger: Ledger, job: str, revision: str) -> str:
 
 def _carry_dismissals(ledger: Ledger, trail: Trail) -> None:
     """As at the gate, a dismissal reaches another revision only if the words stand in the same sentences."""
-    places = cache(lambda revision: Places(parse(text_of(ledger, trail.id, revision))))
+    read = cache(lambda revision: parse(text_of(ledger, trail.id, revision)))
     for rule_id, quote in trail.dismissed.keys() | trail.kept.keys():
         ruled = trail.dismissed.setdefault((rule_id, quote), set())
         others = [
@@ -154,8 +153,10 @@ def _carry_dismissals(ledger: Ledger, trail: Trail) -> None:
             if revision not in ruled and any(quote in look.quotes.get(rule_id, ()) for look in looks.values())
         ]
         if quote and others:
-            covered = trail.kept.get((rule_id, quote), set()).union(*(places(one).of(quote) for one in ruled))
-            ruled.update(one for one in others if (found := places(one).of(quote)) and found <= covered)
+            covered = trail.kept.get((rule_id, quote), set()).union(
+                *(read(one).places_of(quote) for one in ruled)
+            )
+            ruled.update(one for one in others if (found := read(one).places_of(quote)) and found <= covered)
 
 
 def _of_job(trail: Trail, kind: str, event: dict[str, Any], at: float) -> None:

@@ -47,9 +47,7 @@ def sentence_around(text: str, quote: str) -> str:
     """A quote may be one word, which is no use as an example."""
     if (start := text.find(quote)) < 0 or not quote:
         return quote
-    end = start + len(quote)
-    touched = [one.text for one in parse(text).sentences() if one.start < end and start < one.end]
-    return " ".join(touched) or quote
+    return " ".join(one.text for one in parse(text).sentences_at(start, start + len(quote))) or quote
 
 
 class Disputed(NamedTuple):

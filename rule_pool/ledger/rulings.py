@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from rule_pool.documents import Document, parse
-from rule_pool.documents.places import Places
 from rule_pool.records import Evidence, Format, Observation, Observer
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CLAIMS, EDITION
@@ -50,14 +49,14 @@ class _Text:
         """How far a ruling reaches: a sentence, this revision or, for what a detector misses, the job."""
         if not evidence.quote:
             return {"" if observer == "detector" else self.revision}
-        found = {self._places.around(*self._places.document.span(evidence))}
+        found = {self._document.place(*self._document.span(evidence))}
         if observer != "detector":  # a quote is placed where it first occurs, and may be meant of any other
-            found |= self._places.of(evidence.quote)
+            found |= self._document.places_of(evidence.quote)
         return found
 
     @cached_property
-    def _places(self) -> Places:
-        return Places(parse(self.source, self.format))
+    def _document(self) -> Document:
+        return parse(self.source, self.format)
 
 
 @dataclass

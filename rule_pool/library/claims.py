@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 from rule_pool.documents import Block, Document, Passage, fold
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.documents.formats.markdown import CITATION
-from rule_pool.documents.sentences import count_words, split
 from rule_pool.library.claim_context import settings_of
 from rule_pool.library.source import slug
 from rule_pool.text.quantities import figures
+from rule_pool.text.sentences import count_words
 
 Grade = Literal["stated", "derived", "unconfirmed"]
 
@@ -157,7 +157,7 @@ def _units(document: Document) -> Iterator[list[Passage]]:
             text, prose = (" | ".join(getattr(cell, form) for cell in blocks) for form in ("text", "prose"))
             yield [Passage("cell", text, prose, blocks[0].start, blocks[-1].end)]
         else:
-            yield from filter(None, (list(split(block)) for block in blocks))
+            yield from filter(None, (block.sentences for block in blocks))
 
 
 def marks_in(passage: Passage, known: Container[str] = ()) -> Iterator[Mark]:

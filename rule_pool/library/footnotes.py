@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from rule_pool.documents import Document, parse
 from rule_pool.documents.formats.markdown import CITATION, escape_markdown
-from rule_pool.documents.language import language_of
 from rule_pool.library.claims import Mark, marks_in
 from rule_pool.library.source import Source
+from rule_pool.text.language import language_of
 
 _NOTE = re.compile(rf"(?m)^{CITATION.pattern}: .*\n?")
 _WORDING = {

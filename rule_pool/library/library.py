@@ -1,9 +1,8 @@
 """The library: sync it, search it, read from it. A scope filters both, before anything is ranked."""
 
-import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import islice, pairwise
+from itertools import islice
 
 from filelock import FileLock
 
@@ -17,6 +16,7 @@ from rule_pool.library.syncing import Synced, sync_files
 from rule_pool.library.terms import terms
 from rule_pool.library.vectors import Embedder, Progress, VectorIndex, no_progress
 from rule_pool.system.errors import InputError
+from rule_pool.text.sentences import sentence_spans
 from rule_pool.workspace import Workspace
 
 CANDIDATES = 100
@@ -175,8 +175,7 @@ def _excerpt(source: Source, section: int, text: str) -> Excerpt:
 def _hit(source: Source, chunk: Chunk, score: float, query: str) -> Hit:
     """The snippet starts at the sentence that has most of the query's words."""
     wanted = set(terms(query))
-    starts = [found.end() for found in re.finditer(r"(?:\A|[.!?]\s|[。！？\n])\s*(?=\S)", chunk.text)] or [0]
-    spans = pairwise([*starts, len(chunk.text)])
+    spans = list(sentence_spans(chunk.text)) or [(0, 0)]
     start, _ = max(spans, key=lambda span: len(wanted.intersection(terms(chunk.text[slice(*span)]))))
     text = " ".join(chunk.text[start:].split())
     return Hit(

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rule_pool.detectors.base import CannotCheckError, Home, Origins, Scan
 from rule_pool.documents import Document
-from rule_pool.documents.language import Language, is_foreign
 from rule_pool.records import Evidence, Observation, Status
 from rule_pool.rules.rule import Rule
+from rule_pool.text.language import Language, is_foreign
 
 Sieve = Callable[[str, Sequence[Evidence]], list[Evidence]]
 """Takes a rule's id and its findings, and gives those that are new."""

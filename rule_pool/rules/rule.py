@@ -8,10 +8,10 @@ from pydantic import BeforeValidator, Field, NonNegativeInt, field_validator, mo
 
 from rule_pool.detectors import Detector
 from rule_pool.detectors.base import OneOrMore
-from rule_pool.documents.language import Language
 from rule_pool.records import Stage
 from rule_pool.system.files import digest
 from rule_pool.system.validation import Name, Section, TypedRisk, fold_name
+from rule_pool.text.language import Language
 
 RESERVED_IDS = ("BRIEF", "CLAIMS", "MASK")
 BUILT_IN_IDS = (*RESERVED_IDS, "CRITICS", "EDITOR")

@@ -13,6 +13,7 @@ from rule_pool.documents import fold, parse
 from rule_pool.documents.formats.markdown import events, front_matter, split_heading_id
 from rule_pool.system.errors import InputError
 from rule_pool.text.folding import wrap_between
+from rule_pool.text.sentences import split_sentences
 
 RULE_ID = re.compile(
     r"(?!(?:ISO|RFC|UTF|SHA|GPT|COVID)-)[A-Z][A-Z0-9]{0,9}(?:-[A-Z]{1,9})?-\d{1,4}(?![A-Za-z0-9-])"
@@ -251,5 +252,5 @@ def _comparable(text: str) -> str:
 
 def _short(text: str) -> str:
     """The first sentence, or as much of it as makes a name."""
-    first = re.split(r"(?<!\.\w)\.\s(?![a-z])|[。\n]", text, maxsplit=1)[0].rstrip(".:： ")
+    first = "".join(split_sentences(text.partition("\n")[0])[:1]).rstrip(".。:： ")
     return first if len(first) <= 80 else first[:79].rsplit(" ", 1)[0] + "…"

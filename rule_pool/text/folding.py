@@ -30,6 +30,14 @@ def is_han(character: str) -> bool:
     return any(ord(HAN[at]) <= code <= ord(HAN[at + 2]) for at in range(0, len(HAN), 3))
 
 
+def has_han(text: str) -> bool:
+    return not text.isascii() and bool(re.search(f"[{HAN}]", text))
+
+
+def count_han(text: str) -> int:
+    return len(re.findall(f"[{HAN}]", text))
+
+
 def wrap_between(before: str, after: str) -> str:
     """What a line wrap between two characters reads as: nothing inside Chinese, otherwise a space."""
     chinese = is_han(before) or is_han(after) or "\u3000" <= before <= "\uffef"

@@ -7,9 +7,9 @@ from gates.approval.binding import outdated
 from gates.approval.requests import expire_if_due
 from gates.approval.summary import question_of, summarise
 from rule_pool.documents import parse
-from rule_pool.documents.language import language_of
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.records import STAGES
+from rule_pool.text.language import language_of
 from ruleproof.views import JobSummary
 from ruleproof.web.beside import side_by_side
 from ruleproof.web.margin import annotated

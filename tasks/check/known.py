@@ -7,8 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from rule_pool.documents import Document, Passage, fold
-from rule_pool.documents.sentences import split
+from rule_pool.documents import Document, fold
 from rule_pool.records import Evidence, Observation, Row
 from rule_pool.system.files import digest
 
@@ -27,7 +26,7 @@ Marks = Mapping[str, Sequence[Mark]]
 class Marker:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._sentences, self._near = cache(self._sentences_of), cache(self._near_to)
+        self._near = cache(self._near_to)
 
     def mark(self, evidence: Evidence) -> Mark:
         if not evidence.quote:  # without its figures, so that a text which was too long may still change
@@ -47,15 +46,9 @@ class Marker:
         index = nearest = bisect_right(document.blocks, start, key=lambda block: block.start) - 1
         while index > 0 and document.blocks[index].kind == "alt" and document.blocks[index].end <= start:
             index -= 1  # to the paragraph around the picture
-        sentences = self._sentences(index) if index >= 0 else []
-        first = bisect_right(sentences, start, key=lambda sentence: sentence.end)
-        last = bisect_right(sentences, end - 1, key=lambda sentence: sentence.start)
-        if first < last:
-            return index, [fold(sentence.text) for sentence in sentences[first:last]]
+        if index >= 0 and (sentences := document.blocks[index].sentences_at(start, end)):
+            return index, [fold(sentence.text) for sentence in sentences]
         return nearest, [fold(document.source[start - min(evidence.column - 1, 80) : end])]
-
-    def _sentences_of(self, index: int) -> list[Passage]:
-        return list(split(self._document.blocks[index]))
 
     def _near_to(self, index: int) -> str:
         return _short(*(fold(block.text) for block in self._document.blocks[max(index - 1, 0) : index + 1]))[

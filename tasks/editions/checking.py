@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from rule_pool.documents import Document
-from rule_pool.documents.language import NAMES, Language, language_of
 from rule_pool.records import Evidence, Observation
 from rule_pool.rules.rule import Rule
+from rule_pool.text.language import NAMES, Language, language_of
 from tasks.editions.alignment import Pair
 from tasks.editions.differences import Glossary, differences
 from tasks.editions.meaning import compare_meaning

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from rule_pool.documents import Document, parse
-from rule_pool.documents.language import NAMES
 from rule_pool.ledger.job import Job
 from rule_pool.library.footnotes import without_notes
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings import Settings
+from rule_pool.text.language import NAMES
 from tasks.asking.parallel import parallel_map
 from tasks.asking.room import fitting
 from tasks.editions.differences import terms_used

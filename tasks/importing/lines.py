@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from rule_pool.documents.blocks import HIDDEN
 from rule_pool.documents.formats.markdown import events, front_matter
-from rule_pool.documents.sentences import count_words
 from rule_pool.text.folding import wrap_between
+from rule_pool.text.sentences import count_words, paragraph_spans
 from tasks.importing.wording import contrast
 
 MENTION = "⟦[^⟦⟧]+⟧"
@@ -22,10 +23,8 @@ _STRESS = re.compile(
 _ABOUT_WORDS = re.compile(
     r"(?i)\b(?:words?|wording|terms?|terminology|phrases?|spelling|language)\b|词|术语|用语"
 )
-_SENTENCE = re.compile(
-    rf"(?:{MENTION}|\([^()]*\)|\b(?:e\.g|i\.e|vs)\.|`[^`]*`|[^.!?。！？]|[.!?](?=\S))+[.!?]?"
-)
-_NEW_SENTENCE = re.compile(r"(?<=[.!?]⟧) (?=[A-Z])")
+_INSIDE = re.compile(rf"{MENTION}|\([^()]*\)|`[^`]*`")
+"""A stop inside one of these does not end the sentence around it."""
 
 
 @dataclass(eq=False)
@@ -46,8 +45,14 @@ class Line:
         return unmarked(self.text)
 
     def sentences(self) -> Iterator[str]:
-        for part in _NEW_SENTENCE.split(self.text):
-            yield from filter(None, (found[0].strip() for found in _SENTENCE.finditer(part)))
+        for start, end in paragraph_spans(_INSIDE.sub(_masked, self.text)):
+            yield self.text[start:end].rstrip("。！？")
+
+
+def _masked(found: re.Match[str]) -> str:
+    """As long as it, and with its last stop if a new sentence follows, as in `Write "Stop." Then wait`."""
+    closes = found[0][-2:] in (".⟧", "!⟧", "?⟧") and re.match(" [A-Z]", found.string[found.end() :])
+    return HIDDEN * (len(found[0]) - 1) + ("." if closes else HIDDEN)
 
 
 def unmarked(text: str) -> str:

@@ -11,12 +11,12 @@ from typing import Any
 
 from rule_pool.documents import fold
 from rule_pool.documents.reading import read_as_markdown
-from rule_pool.documents.sentences import count_words
 from rule_pool.rules.rulebook import RULE_ID, Heading, Item, Rulebook
 from rule_pool.rules.yaml_lines import read_yaml
 from rule_pool.system.errors import InputError
 from rule_pool.text.folding import HAN
 from rule_pool.text.offsets import Lines
+from rule_pool.text.sentences import count_words
 from rule_pool.text.shorten import clipped
 from tasks.importing import wording
 from tasks.importing.found import GENERATED, Candidate, Found, Skipped, relative, stable_id

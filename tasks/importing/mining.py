@@ -12,8 +12,8 @@ from rule_pool.detectors.base import Scan
 from rule_pool.detectors.conventions import CONVENTIONS, markup
 from rule_pool.detectors.conventions.vocabulary import is_everyday
 from rule_pool.documents import fold, parse
-from rule_pool.documents.language import language_of
 from rule_pool.rules.rulebook import Item, Rulebook
+from rule_pool.text.language import language_of
 from tasks.importing import wording
 from tasks.importing.examples import labelled
 from tasks.importing.lines import Line, read_lines

@@ -6,7 +6,7 @@ from typing import Any
 
 from rule_pool.detectors.conventions.vocabulary import FUNCTION, is_everyday
 from rule_pool.documents import fold
-from rule_pool.documents.sentences import count_words
+from rule_pool.text.sentences import count_words
 from rule_pool.text.shorten import clipped
 
 OMIT = re.compile(r"[(\[]?(?:omit|delete|remove|cut|leave (?:it )?out|删除|删去|省略)(?: it)?[)\]]?")

@@ -3,6 +3,7 @@
 import re
 
 from rule_pool.documents import fold
+from rule_pool.text.sentences import split_sentences
 
 _VERBS = (
     "add|address|aim|always|apply|ask|attribute|avoid|back|be|begin|break|call|capitali[sz]e|check|choose"
@@ -94,7 +95,7 @@ _TERM_COLUMN = re.compile(r"\b(?:terms?|words?|phrases?|jargon|variants?)\b|词|
 
 def is_directive(text: str) -> bool:
     """Whether some sentence of it tells a writer what to do."""
-    sentences = re.split(r"\. |。", fold(text))
+    sentences = [fold(sentence) for sentence in split_sentences(text)]
     return any(_OPENING.search(sentence) or _MODAL.search(sentence) for sentence in sentences)
 
 

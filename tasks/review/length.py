@@ -1,8 +1,8 @@
 """A text's length, in words for a model, which cannot count."""
 
 from rule_pool.documents import Document
-from rule_pool.documents.sentences import count_words
 from rule_pool.library.claims import without_marks
+from rule_pool.text.sentences import count_words
 
 
 def length_of(document: Document) -> str:

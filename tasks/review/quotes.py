@@ -4,9 +4,9 @@ import re
 from itertools import pairwise
 
 from rule_pool.documents import Document, fold
-from rule_pool.documents.sentences import count_words
 from rule_pool.records import Evidence
 from rule_pool.text.folding import Folded
+from rule_pool.text.sentences import count_words
 
 LONGEST_GAP = 1500
 """Characters that an ellipsis may stand for."""
@@ -18,7 +18,6 @@ _OFTEN_LEFT_OUT = re.compile(
     r"| ?[(（](?i:sources?|derived|来源|來源|推导|推導)[:：][^()（）\n]{1,200}[)）]"
     r"|[*_~`]"
 )
-_SENTENCE_END = re.compile(r"[.!?](?!\d)|。")
 _IN_A_NUMBER = re.compile(r"(?<=\d)[.,]?\d|(?<=\d[.,])\d")
 _IN_A_WORD = re.compile(rf"(?i)(?<=[a-z])[a-z]|{_IN_A_NUMBER.pattern}")
 _EDGES = " .,;:!?。、\"'「」『』"
@@ -48,7 +47,7 @@ def _piece_by_piece(document: Document, quote: str) -> Evidence | None:
             found = _whole_words(piece).search(text.text, end, end + LONGEST_GAP + len(quote))
             # Single words can be picked from any few sentences, and made to say anything.
             is_scrap = min(count_words(before), count_words(piece)) < 2
-            if not found or (is_scrap and _SENTENCE_END.search(text.text, end, found.start())):
+            if not found or (is_scrap and _parts_sentences(text, document, end, found.start())):
                 break
             end = found.end()
         else:
@@ -56,6 +55,11 @@ def _piece_by_piece(document: Document, quote: str) -> Evidence | None:
     if not spans:
         return None
     return document.evidence(*text.origin(*min(spans, key=lambda span: span[1] - span[0])))
+
+
+def _parts_sentences(text: Folded, document: Document, start: int, end: int) -> bool:
+    """Whether the words on either side of a gap in the folded source stand in different sentences."""
+    return len(document.sentences_at(*text.origin(start - 1, end + 1))) > 1
 
 
 def _bare(text: str) -> str:

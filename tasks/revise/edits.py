@@ -1,7 +1,6 @@
 """The passages that comments are about, and putting the answers back in their place."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -73,15 +72,12 @@ def is_abridged(rewrite: str, before: str) -> bool:
 
 def passages(document: Document, comments: Sequence[Comment]) -> list[Edit]:
     """The sentences that the comments quote, in order, merged where they overlap."""
-    sentences = sorted(document.sentences(), key=lambda s: s.start) if comments else []
     edits: list[Edit] = []
     for comment in sorted(comments, key=lambda comment: document.span(comment.evidence)):
         start, end = document.span(comment.evidence)
-        first = bisect_right(sentences, start, key=lambda s: s.end)
-        touched = sentences[first : bisect_left(sentences, end, key=lambda s: s.start)]
+        touched = document.sentences_at(start, end)
         is_phrase = not any(start <= s.start and s.end <= end for s in touched)
-        if touched:
-            start, end = min(start, touched[0].start), max(end, touched[-1].end)
+        start, end = min([start, *(s.start for s in touched)]), max([end, *(s.end for s in touched)])
         start, end = _with_its_markup(document.source, start, end)
         if not edits or start >= edits[-1].end:
             edits.append(Edit(start, end, ""))

@@ -3,13 +3,13 @@
 import re
 
 from rule_pool.documents import parse
-from rule_pool.documents.language import NAMES, Language, language_of
 from rule_pool.ledger.events.jobs import Edition, Revised, Submitted
 from rule_pool.ledger.job import load_job
 from rule_pool.ledger.versions import find_document, list_documents, live_version, required_live
 from rule_pool.rules.selection import EDITION
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
+from rule_pool.text.language import NAMES, Language, language_of
 from rule_pool.workspace import Workspace
 from tasks.stages.corrections import given_text, terms_from
 

@@ -87,6 +87,14 @@ def test_plain_text_has_no_markup_to_hide_behind():
     [
         ["Dr. Lee saw 4.5% in the U.S. market, e.g. in Fig. 2.", "Is it so?", "Yes."],
         ['He said "Stop."', "Smith et al. (2020) agree.", "It was plan B.", "We left."],
+        [
+            "We met J. K. Rowling and A. A. Milne.",
+            "Ask É. Zola or Mary K. Olsen.",
+            "It is in C.",
+            "Rust is not.",
+        ],
+        ["It reached 300 K.", "Water boiled.", "Read Appendix B.", "The rest is short."],
+        ["作者是J. K. 罗琳。", "她住在英国。"],
         ["Recall rose. [E2]", "Cost fell.[E1]", "See https://a.org/x.Y?z for `a. B` more."],
         ["[E2] Recall rose.", "[E1] Cost fell."],
         ["他说：“好。”", "增长了4.5%！", "真的吗？", "It works.", "结束"],

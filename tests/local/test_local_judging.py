@@ -11,9 +11,10 @@ from rule_pool.ledger.events.calls import Reply
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.agents import Agent
 from rule_pool.system.errors import InputError
+from rule_pool.text.language import language_of
 from tasks.models import local
 from tasks.models.local.judging import judge_locally
-from tasks.models.local.protocol import Scored, Scores, is_chinese
+from tasks.models.local.protocol import Scored, Scores
 from tasks.models.model import make_model
 
 CONFIGS = {
@@ -37,7 +38,7 @@ class Scorer:
         )
 
     def score(self, text):
-        if is_chinese(text):
+        if language_of(text) == "zh":
             return Scores(unread="No Chinese.")
         odds = max((odds for word, odds in self.odds.items() if word in text), default=0)
         return Scores(entailment=odds, neutral=0, contradiction=1 - odds)

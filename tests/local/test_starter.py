@@ -7,8 +7,8 @@ import pytest
 from rule_pool.documents import parse
 from rule_pool.health.casebook import Casebook
 from rule_pool.rules.detection import detect
+from rule_pool.text.language import language_of
 from rule_pool.workspace import Workspace
-from tasks.models.local.protocol import is_chinese
 
 STARTER = Workspace(Path(str(files("ruleproof") / "starter")))
 
@@ -20,7 +20,7 @@ def broken(text, rules=STARTER.rules):
 @pytest.mark.parametrize("rule", STARTER.rules, ids=lambda rule: rule.id)
 def test_each_rule_has_examples_in_both_languages_that_it_gets_right(rule):
     for examples in (rule.examples.good, rule.examples.bad):
-        assert {is_chinese(text) for text in examples} == {True, False}
+        assert {language_of(text) == "zh" for text in examples} == {True, False}
     assert [broken(text) for text in rule.examples.good] == [[]] * len(rule.examples.good)
     if rule.check:
         assert [broken(text, [rule]) for text in rule.examples.bad] == [[rule.id]] * len(rule.examples.bad)
@@ -48,7 +48,9 @@ def test_ordinary_prose_is_left_alone(text):
 def test_the_chinese_rulebook_can_take_the_english_ones_place(tmp_path):
     manifest = shutil.copytree(STARTER.root, tmp_path / "copy") / "rules.yaml"
     manifest.write_text(manifest.read_text("utf-8").replace("house.md", "house.zh.md"), "utf-8")
-    assert [is_chinese(rule.text) for rule in Workspace(manifest.parent).rules] == [True] * len(STARTER.rules)
+    assert [language_of(rule.text) == "zh" for rule in Workspace(manifest.parent).rules] == [True] * len(
+        STARTER.rules
+    )
     for workspace in (STARTER, Workspace(manifest.parent)):
         casebook = Casebook.read(workspace)
         judged = [rule for rule in workspace.rules if rule.judged]

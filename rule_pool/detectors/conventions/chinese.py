@@ -15,9 +15,9 @@ from rule_pool.detectors.conventions.convention import (
     pattern,
 )
 from rule_pool.documents.blocks import HIDDEN
-from rule_pool.documents.sentences import count_words
 from rule_pool.records import Evidence
 from rule_pool.text.folding import BREAK
+from rule_pool.text.sentences import count_words
 
 ZH = "\u3400-\u4dbf\u4e00-\u9fff"
 """Chinese characters, for a character class."""

@@ -7,8 +7,8 @@ from rule_pool.detectors.base import HEADINGS, Scan
 from rule_pool.detectors.conventions.convention import END, Convention, pattern
 from rule_pool.detectors.conventions.vocabulary import FUNCTION, MINOR, is_everyday
 from rule_pool.documents import Block
-from rule_pool.documents.language import language_of
 from rule_pool.records import Evidence
+from rule_pool.text.language import language_of
 
 _WORD = re.compile(r"(?<![\w.@/'’-])[A-Za-z][\w'’]*+(?![./]\w)")
 _FRESH_START = re.compile(r"(?:^[\W\d]*+|[:.?!—–|(\"“]\s*| - )\Z")

@@ -8,7 +8,6 @@ from typing import Any
 from rule_pool.detectors.base import LABELS, CannotCheckError, Scan
 from rule_pool.detectors.conventions.convention import START, Convention, pattern
 from rule_pool.documents.formats.markdown import front_matter
-from rule_pool.documents.sentences import split
 from rule_pool.records import Evidence
 from rule_pool.text.offsets import Span, Spans
 
@@ -148,7 +147,7 @@ def _bare_urls(scan: Scan, _: int) -> Iterator[Span]:
 
 def _shared_lines(scan: Scan, _: int) -> Iterator[Span]:
     for block in scan.document.blocks:
-        for first, second in pairwise(split(block) if block.kind not in LABELS else ()):
+        for first, second in pairwise(block.sentences if block.kind not in LABELS else ()):
             if "\n" not in scan.document.source[first.end : second.start]:
                 yield _first_line(scan, second.start, second.end)
 

@@ -7,7 +7,6 @@ from rule_pool.detectors.base import Scan
 from rule_pool.detectors.conventions.convention import START, Convention, Match, finding, pattern
 from rule_pool.documents import Block
 from rule_pool.documents.blocks import HIDDEN
-from rule_pool.documents.sentences import split
 from rule_pool.records import Evidence
 
 _UNIT = r"(?:[KMGTP]i?B|[kKMG]b(?:ps)?|[kMG]?Hz|ms|ns|[kcmn]m|[km]g|m[lL]|kWh?|mAh|px|dpi|fps)(?![A-Za-z\d])"
@@ -56,7 +55,7 @@ def _unended(scan: Scan, _: int) -> Iterator[Evidence]:
     for block in scan.document.blocks:
         if block.kind != "paragraph" or not re.search(r"[a-z\d]\Z", block.prose):
             continue
-        sentence = list(split(block))[-1]
+        sentence = block.sentences[-1]
         leads_on = re.compile(r"\s*(?:```|~~~|[-*+] |\d+\. )").match(source, block.end)
         marked_up = source[block.end - 1] in "*_>" or source[block.start] == "["
         if sentence.prose.count(" ") > 4 and _VERB.search(sentence.prose) and not (leads_on or marked_up):
@@ -70,7 +69,7 @@ def _double_spaces(scan: Scan, _: int) -> Iterator[Evidence]:
 
 def _long_paragraphs(scan: Scan, most: int) -> Iterator[Evidence]:
     for block in scan.document.blocks:
-        if (count := len(list(split(block)))) > most:
+        if (count := len(block.sentences)) > most:
             note = f"The paragraph has {count} sentences; the most allowed is {most}."
             yield scan.document.evidence(block.start, block.end, note)
 

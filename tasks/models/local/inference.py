@@ -12,8 +12,9 @@ from typing import Any
 import torch
 from transformers import DynamicCache
 
+from rule_pool.text.language import language_of
 from tasks.models.local.avoiding import Avoiding
-from tasks.models.local.protocol import Scores, is_chinese
+from tasks.models.local.protocol import Scores
 from tasks.models.local.weights import Loaded
 
 BATCH_TOKENS = 1024
@@ -196,7 +197,9 @@ def _batches(model: Loaded, texts: Sequence[str | tuple[str, str]]) -> Iterator[
 
 
 def _language_fault(model: Loaded, text: str) -> str:
-    return "This model does not read Chinese." if is_chinese(text) and not _reads_chinese(model) else ""
+    return (
+        "This model does not read Chinese." if language_of(text) == "zh" and not _reads_chinese(model) else ""
+    )
 
 
 @cache

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from pydantic import TypeAdapter
 
 from rule_pool.documents import Document, Passage, parse
-from rule_pool.documents.language import NAMES
 from rule_pool.health.casebook import Casebook, tally
 from rule_pool.health.golden import one_line, sentences_of
 from rule_pool.health.twins import twins
@@ -16,13 +15,13 @@ from rule_pool.records import Evidence, JudgeRecord, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import digest
+from rule_pool.text.language import NAMES, language_name, language_names
 from tasks.asking.asker import Asker
 from tasks.asking.parallel import batched
 from tasks.models.local.cache import Cache
 from tasks.models.local.features import Reader, Vectors, ordinary_sentences
 from tasks.models.local.fitting import Regression, margins
 from tasks.models.local.judging import judge_documents, judge_locally
-from tasks.models.local.languages import languages_of, main_language
 from tasks.models.local.lessons import Lesson
 from tasks.review.judging import observation
 
@@ -77,7 +76,7 @@ class LearningJudge:
         limits = self._casebook.limits
         fewest = (limits.record_cases + 1) // 2
         how = f"Teach it with `ruleproof rules teach {rule.id} PATH`."
-        for language in sorted(languages_of(document) if document else ()):
+        for language in _languages_of(document) if document else ():
             if rule.language and language != NAMES[rule.language]:
                 continue
             if not (own := records.get(language)) or not own.breaches:
@@ -97,7 +96,7 @@ class LearningJudge:
             accused = {*self._cross_validate(lesson), *self._word(lesson)}
             groups = {ALL: twins(lesson.cases)}
             for group in groups[ALL]:
-                groups.setdefault(main_language(group[0].text), []).append(group)
+                groups.setdefault(language_name(group[0].text), []).append(group)
             records |= {name: tally(own, accused) for name, own in groups.items()}
             self._cache.put({self._key("record", rule): _RECORDS.dump_json(records)})
         return records[ALL]
@@ -201,3 +200,8 @@ class _Reading:
         for run in lesson.known_breaches(self._texts):
             start, end = self._sentences[run[0]].start, self._sentences[run[-1]].end
             yield self._document.evidence(start, end, KNOWN_BREACH)
+
+
+@lru_cache(maxsize=4)  # every rule asks
+def _languages_of(document: Document) -> list[str]:
+    return sorted(language_names([sentence.prose for sentence in document.sentences()]))

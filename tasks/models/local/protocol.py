@@ -1,6 +1,5 @@
 """Requests for scores, sent as JSON in an ordinary call so that a job records and budgets them."""
 
-import re
 from typing import Literal
 
 from rule_pool.records import Record
@@ -37,8 +36,3 @@ class Scored(Record):
 
 OPENING = '{"score":'
 """How a request begins, and no prompt does."""
-
-
-def is_chinese(text: str) -> bool:
-    """Mostly Chinese: a name or two in an English sentence does not count."""
-    return len(re.findall(r"[\u3400-\u9fff]", text)) > len(re.findall(r"[A-Za-z]+", text)) / 2

@@ -1,6 +1,5 @@
 """Whether the sources of a live text still say what they said, and still hold."""
 
-import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, cached_property
@@ -21,6 +20,7 @@ from rule_pool.records import Evidence
 from rule_pool.system.errors import InputError, ServiceError
 from rule_pool.system.files import digest
 from rule_pool.text.quantities import figures_in
+from rule_pool.text.sentences import split_sentences
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.evidence.library import open_library
@@ -28,7 +28,6 @@ from tasks.evidence.verdicts import weigh
 from tasks.models.model import Model
 from tasks.publish.recheck.breaches import LiveText
 
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])|\n\s*\n|\n(?=\s*(?:[-*+|#]|\d+\. ))")
 _QUOTED = 200
 
 
@@ -166,7 +165,7 @@ def _values(text: str, *, in_digits: bool = False) -> set[object]:
 
 def _bearing_on(claim: Claim, text: str) -> list[str]:
     """The sentences that share a figure or the most words with it; or all, if nothing tells them apart."""
-    sentences = [one.strip() for one in _BETWEEN_SENTENCES.split(text) if one.strip()]
+    sentences = split_sentences(text)
     words, figures = stems(claim.text), _values(claim.text, in_digits=True)
     shared = [len(words & stems(sentence)) for sentence in sentences]
     enough = max(1, min(max(shared, default=0), len(words) / 2))
