@@ -11,7 +11,7 @@ from rule_pool.documents.blocks import HIDDEN
 from rule_pool.documents.formats.markdown import CITATION
 from rule_pool.library.claim_context import settings_of
 from rule_pool.library.source import slug
-from rule_pool.text.quantities import figures
+from rule_pool.text.quantities import figures, figures_in
 from rule_pool.text.sentences import count_words
 
 Grade = Literal["stated", "derived", "unconfirmed"]
@@ -33,9 +33,6 @@ _COURTESY = re.compile(
     r"|please (?:contact|let|reach|get in touch|do not hesitate)|if you have (?:any )?questions"
     r"|(?:i|we) (?:hope|look forward|appreciate|apologi[sz]e|are sorry))\b"
     r"|尊敬的|亲爱的|各位|您好|你好|大家好|谢谢|感谢|此致|祝|欢迎|如有(?:任何)?(?:疑问|问题)"
-)
-_QUANTITY = re.compile(
-    r"[$€£¥]\s?\d|\d\s?(?:%|percent|per cent|[mb]illion|dollars|euros|[万亿]|[美欧]?元|倍)"
 )
 _SHORTEST = 4
 
@@ -69,7 +66,7 @@ class Claim:
     @property
     def has_quantity(self) -> bool:
         """A share, a sum or a multiple: the kind of figure that nobody should take on trust."""
-        return bool(_QUANTITY.search(fold(self.text)))
+        return _has_quantity(self.text)
 
 
 def claims_of(document: Document, known: Container[str]) -> list[Claim]:
@@ -200,10 +197,19 @@ def _names(listed: str) -> list[str]:
     return [name for part in parts if (name := slug(part).removeprefix("library/"))]
 
 
+def _has_quantity(text: str) -> bool:
+    """In digits: a share, a sum, a multiple, or a number large enough to be written with a scale."""
+    return any(
+        figure.has_scale or (figure.unit and figure.unit.kind in ("share", "sum", "multiple"))
+        for figure in figures_in(text)
+        if figure.in_digits
+    )
+
+
 def _may_assert(sentence: Passage) -> bool:
     """Not a heading, a label, a question, a lead-in or a courtesy, unless it gives a quantity."""
     text = fold(sentence.prose.replace(HIDDEN, ""))
-    if _QUANTITY.search(text):
+    if _has_quantity(text):
         return sentence.kind not in ("heading", "title")
     return (
         sentence.kind in ("paragraph", "item", "quote", "footnote")

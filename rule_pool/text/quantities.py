@@ -1,4 +1,4 @@
-"""The figures in English or Chinese text, by value: `1.2万`, `12,000` and `twelve thousand` are one."""
+"""The quantities in English or Chinese text, by value and unit: `1.2万`, `12,000` and `twelve thousand` are one."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from rule_pool.text.folding import HAN
+from rule_pool.text.units import YEN_OR_YUAN, Unit, currencies_named, unit_between
 
 
 class Figure(NamedTuple):
@@ -19,7 +20,27 @@ class Figure(NamedTuple):
     """As in ES5. A translation may use a name more or less often."""
     before: str = ""
     after: str = ""
-    """The words on either side, where its unit stands."""
+    """The words on either side, in lower case."""
+
+    @property
+    def unit(self) -> Unit | None:
+        return unit_between(self.before, self.after)[0]
+
+    @property
+    def with_unit(self) -> str:
+        """Its words and those of its unit, as in `$5m` or `12 percent`."""
+        _, leading, trailing = unit_between(self.before, self.after)
+        return leading + self.words + trailing
+
+    @property
+    def has_scale(self) -> bool:
+        """As in `3 million` and `1.2万`."""
+        return any(scale in self.words for scale, worth in _SCALES.items() if worth >= 10**4)
+
+    @property
+    def has_minus(self) -> bool:
+        """A hyphen after a word or another figure is no sign, as in `3-5` and `3% -5%`."""
+        return bool(_MINUS.search(self.before))
 
     @property
     def is_count(self) -> bool:
@@ -50,13 +71,6 @@ _SCALES = {
 }
 _LETTERS = {"k": 10**3, "w": 10**4, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "t": 10**12}
 _DIGITS = _numbered("零/〇 一 二/两/兩 三 四 五 六 七 八 九", 0)
-_CURRENCIES = {
-    "dollars": re.compile(r"\$|\busd\b|\bdollars?\b|[美港澳加]元|美金"),
-    "euros": re.compile(r"€|\beur\b|\beuros?\b|[欧歐]元"),
-    "pounds": re.compile(r"£|\bgbp\b|英[镑鎊]"),
-    "yen": re.compile(r"¥|\b(?:jpy|yen)\b|日元"),
-    "yuan": re.compile(r"¥|\b(?:rmb|cny|yuan)\b|人民[币幣]|[\d万亿千百] ?元(?!素)"),
-}
 
 _NUMBER = r"(?:\d{1,3}(?:,\d{3}(?!\d))+|\d+)(?:\.\d+)*"
 _LARGE = "[百千万萬亿億]"
@@ -74,11 +88,11 @@ _IN_ENGLISH = re.compile(
     rf"(?<![a-z])(?:{_COUNTING})(?:(?:[ -]|(?<=red) and )(?:{_COUNTING}))*(?![a-z])|[a-z]+"
 )
 _BEFORE_A_SUM = re.compile(r"(?<=usd|eur|gbp|rmb|cny)(?=\d)")
-_MINUS = re.compile(rf"(?:^|(?<=[(:{HAN}])|(?<=[^\d% ] ))[-−][$€£¥]?\d")
+_MINUS = re.compile(rf"(?:^|[(:{HAN}]|[^\d% ] )[-−][$€£¥]?$")
 _LOWER = re.compile(
     r"minus|negative|below|down|less|lower|loss|fell|drop|decl|decr|reduc|[负負减減降跌亏虧少低]|零下"
 )
-_NEAR = 24
+_NEAR = 48
 _DECADE = re.compile(r"(\d\d) ?世[纪紀] ?(\d0) ?年代")
 
 
@@ -99,13 +113,15 @@ def figures(text: str) -> set[str]:
 
 
 def currencies_in(text: str) -> set[str]:
-    text = _plain(text)
-    return {name for name, pattern in _CURRENCIES.items() if pattern.search(text)}
+    """Those that its figures are in, and any that is named apart from them, as in a table's head."""
+    found = {figure.unit for figure in figures_in(text)} | set(currencies_named(_plain(text)))
+    names = {unit.name for unit in found if unit and unit.kind == "sum"}
+    return names - {YEN_OR_YUAN.name} | {"yen", "yuan"} if YEN_OR_YUAN in found else names
 
 
 def is_below_zero(text: str) -> bool | None:
     """Whether it has a negative figure; or None if it may say that in words."""
-    if _MINUS.search(_plain(text)):
+    if any(figure.in_digits and figure.has_minus for figure in figures_in(text)):
         return True
     return None if _LOWER.search(_plain(text)) else False
 
@@ -151,9 +167,10 @@ def _scale(found: re.Match[str]) -> Decimal:
 
 
 def _other_readings(number: Decimal, before: str, after: str) -> Iterator[Decimal]:
-    if re.match(r"(?::\d\d)? ?p\.?m\b", after) or re.search(r"(?:下午|晚上) ?$", before):
+    unit = unit_between(before, after)[0]
+    if unit and unit.name == "pm":
         yield number + 12
-    if re.match(" ?成", after):
+    if unit and unit.name == "tenths":
         yield number * 10
     if re.match(" ?折", after):  # 八折 is 20% off
         yield 100 - (number * 10 if number < 10 else number)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from rule_pool.text.quantities import Figure, figures_in
+from rule_pool.text.units import YEN_OR_YUAN
 
 
 class Measure(NamedTuple):
@@ -14,54 +15,6 @@ class Measure(NamedTuple):
     words: str
 
 
-_AFTER = {
-    "percentage points": r"percentage points?|(?:pp|ppts?)\b|[个個]?百分[点點]",
-    "percent": r"%|per ?cent\b",
-    "per mille": r"‰",
-    "tenths": r"成(?![不员員本功为為立果])",
-    "times": r"(?:times|fold)\b|倍",
-    "seconds": r"(?:seconds?|secs?)\b|秒",
-    "milliseconds": r"(?:milliseconds?|ms)\b|毫秒",
-    "minutes": r"(?:minutes?|mins?)\b|分[钟鐘]",
-    "hours": r"(?:hours?|hrs?|h)\b|[个個]?小[时時]",
-    "days": r"days?\b|天",
-    "weeks": r"weeks?\b|[周週](?!年)|[个個]?星期",
-    "months": r"months?\b|[个個]月",
-    "years": r"years?\b|年",
-    "am": r"(?::\d\d ?)?a\.?m\b",
-    "pm": r"(?::\d\d ?)?p\.?m\b",
-    "mm": r"(?:millimet(?:er|re)s?|mm)\b|毫米",
-    "cm": r"(?:centimet(?:er|re)s?|cm)\b|厘米",
-    "m": r"met(?:er|re)s?\b|米",
-    "km": r"(?:kilomet(?:er|re)s?|km)\b|公里|千米",
-    "miles": r"miles?\b|英里",
-    "mg": r"(?:milligrams?|mg)\b|毫克",
-    "g": r"(?:grams?|(?<= )g)\b|克",
-    "kg": r"(?:kilograms?|kg)\b|公斤|千克",
-    "tonnes": r"(?:tonnes?|tons?)\b|[吨噸]",
-    "ml": r"(?:millilit(?:er|re)s?|ml)\b|毫升",
-    "litres": r"lit(?:er|re)s?\b|升(?![至到高级級])",
-    "watts": r"watts?\b|瓦",
-    "kilowatts": r"(?:kilowatts?|kwh?)\b|千瓦",
-    "celsius": r"°c\b|degrees celsius|[摄攝]氏度",
-    "fahrenheit": r"°f\b|degrees fahrenheit|[华華]氏度",
-    **{size: rf"{size[0]}i?b\b" for size in ("kb", "mb", "gb", "tb")},
-    "dollars": r"(?:dollars?|usd)\b|[美港澳加]元",
-    "euros": r"(?:euros?|eur)\b|[欧歐]元",
-    "yen": r"(?:yen|jpy)\b|日元",
-    "yuan": r"(?:yuan|rmb|cny)\b|元(?![素组組])",
-}
-_BEFORE = {
-    "percent": "百分之",
-    "am": "上午|早上|凌晨",
-    "pm": "下午|晚上",
-    "dollars": r"\$|usd",
-    "euros": "€|eur",
-}
-# Without re.ASCII, a Chinese character after a unit would hide the end of the word.
-_UNITS_AFTER = {unit: re.compile(f"[ -]?(?:{marks})", re.ASCII) for unit, marks in _AFTER.items()}
-_UNITS_BEFORE = {unit: re.compile(f"(?:{marks}) ?$") for unit, marks in _BEFORE.items()}
-_MINUS = re.compile(r"(?<![a-z\d%])(?<![\d%] )[-−]$")
 _SHARE = re.compile(r"(?i)[%％]|per ?cent|百分")
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -114,9 +67,9 @@ def _bare_shares(measures: list[Measure], other: str) -> Iterator[tuple[str, str
 def _measures(text: str) -> Iterator[Measure]:
     for figure in figures_in(text):
         if (figure.in_digits or figure.is_count) and not figure.in_a_name:
-            if measure := _with_unit(figure):
+            if figure.unit != YEN_OR_YUAN and (measure := _with_unit(figure)):
                 yield measure
-            if _MINUS.search(figure.before):
+            if figure.has_minus:
                 yield Measure("below zero", min(figure.values), f"-{figure.words}")
     for found in (found for pattern in _DATES for found in re.finditer(pattern, text, re.ASCII)):
         month = _number(found["month"])
@@ -128,13 +81,10 @@ def _measures(text: str) -> Iterator[Measure]:
 
 
 def _with_unit(figure: Figure) -> Measure | None:
-    for unit, pattern in _UNITS_BEFORE.items():
-        if mark := pattern.search(figure.before):
-            return Measure(min(figure.values), unit, mark[0] + figure.words)
-    for unit, pattern in _UNITS_AFTER.items():
-        if mark := pattern.match(figure.after):
-            return Measure(min(figure.values), unit, figure.words + mark[0])
-    return None
+    """Each language counts a text's length in its own way."""
+    if not (unit := figure.unit) or unit.kind == "text":
+        return None
+    return Measure(min(figure.values), unit.name, figure.with_unit)
 
 
 def _number(words: str) -> int:

@@ -10,6 +10,7 @@ from rule_pool.documents import Block, Document, fold
 from rule_pool.documents.links import Link, links_in
 from rule_pool.library.claims import marks_in
 from rule_pool.text.quantities import Figure, figures_in
+from rule_pool.text.units import UNITS, Unit, unit_between
 
 _ADDRESS = r"[^\s<>\[\]()\"'`|\u2018-\u201f\u3000-\u303f\uff00-\uffef]"
 _LINK = re.compile(
@@ -20,17 +21,15 @@ _LINK = re.compile(
     rf"(?:(?:com|org|net|gov|edu|int|io|ai|cn|uk|eu)\b(?:/{_ADDRESS}*)?|[a-z]{{2,6}}/{_ADDRESS}+)",
     re.ASCII,
 )
-_SIGN = r"[$€£¥]|(?<![a-z])(?:usd|eur|gbp|rmb|cny)(?![a-z])"
-_BEFORE = {"share": "百分之", "sum": _SIGN}
-_AFTER = {
-    "share": r"%|per ?cent(?:age)?|个?百分[点點]|成(?![不员員本功为為立果])",
-    "sum": rf"(?:{_SIGN})(?! ?\d)|euros?\b|dollars?|pounds?|yuan|[美欧歐港日]?元(?![素组組])|英[镑鎊]",
-}
+_SIGN = "|".join(unit.before for unit in UNITS if unit.kind == "sum")
 _STATED_APART = {
     "share": r"(?<![\d ]) ?%|(?:^|[(|,]|\bin) ?percent|\bpercentages?\b|百分[比率]",
     "sum": rf"(?<![\d ]) ?(?:{_SIGN})(?! ?\d)|(?:[(|,]|\bin) ?(?:dollars|euros)|[(:][万亿美]?元",
 }
 _JOINED = r" ?(?:[-–—~/,、]|to|and|or|至|到|和) ?"
+_IN_A_RANGE = (
+    r"(?:[\d.]+[kmb千万亿]?|[一二两三四五六七八九十百千万亿]+|(?<![a-z])(?!usd|eur|gbp|rmb|cny)[a-z]+)"
+)
 _NUMBERING = re.compile(
     r"\b(?:table|figure|fig\.|section|step|option|phase|part|chapter) \d{1,2}\b(?![.,]?\d|%)"
     r"|(?:(?<![代发發])表|图|圖|方案|步骤|阶段) ?\d{1,2}(?![.,]?\d|[%万亿元人名个倍])|\[\^?\d{1,3}\]"
@@ -75,7 +74,8 @@ def _figures(document: Document, given: Iterable[str], sources: Container[str]) 
         text = _NUMBERING.sub(" ", fold(_LINK.sub(" ", _without_citations(block, sources))))
         numbered = _HEADING_NUMBER.match(text) if block.kind == "heading" else None
         for figure in filter(_is_a_quantity, figures_in(text[numbered.end() if numbered else 0 :])):
-            unit, words = _with_its_unit(figure)
+            unit = _kind(figure.unit)
+            words = figure.with_unit if unit else figure.words
             if known.isdisjoint(product(figure.values, [unit])):
                 line = document.evidence(block.start, block.start).line
                 figures.setdefault((max(figure.values), unit), f"{words} (line {line})")
@@ -95,14 +95,9 @@ def _plain(address: str) -> str:
     return re.sub(r"^(?:\w+://|mailto:|doi: ?)?(?:www\.|(?:dx\.)?doi\.org/)?", "", address)
 
 
-def _with_its_unit(figure: Figure) -> tuple[str, str]:
-    """The kind of unit, if any, and the figure as it is written with it."""
-    for unit in _AFTER:
-        if mark := re.search(rf"(?:{_BEFORE[unit]}) ?$", figure.before):
-            return unit, mark[0] + figure.words
-        if mark := re.match(rf" ?(?:{_AFTER[unit]})", figure.after):
-            return unit, figure.words + mark[0]
-    return "", figure.words
+def _kind(unit: Unit | None) -> str:
+    """Only shares and sums are told from bare numbers: a source's 12 may well be the text's 12 days."""
+    return unit.kind if unit and unit.kind in ("share", "sum") else ""
 
 
 def _is_a_quantity(figure: Figure) -> bool:
@@ -111,7 +106,7 @@ def _is_a_quantity(figure: Figure) -> bool:
         return not figure.in_a_name
     if figure.words == "百" and figure.after.startswith("分"):
         return False
-    if _with_its_unit(figure)[0]:
+    if _kind(figure.unit):
         return figure.is_count or figure.words in ("one", "two", "ten", "二", "两", "兩", "十")
     # A Chinese amount opens with a count and has a scale, unlike the idioms 三三两两, 千万 and 万一.
     has_scale = figure.words.isascii() or re.match("十|[^百千万萬亿億]+[十百千万萬亿億]", figure.words)
@@ -126,7 +121,7 @@ def _amounts_given(text: str) -> Iterator[Amount]:
         counts = _is_a_quantity(figure) or figure.is_count or figure.words in ("zero", "one", "two")
         if figure.in_a_name or not counts:
             continue
-        unit = _with_its_unit(figure)[0]
+        unit = _kind(figure.unit)
         units = [unit] if unit else [*apart, *_units_of_its_range(figure)]
         values = set(figure.values)
         for bare in figures_in(re.split(r"[^\d.,]", figure.words)[0]):
@@ -135,7 +130,9 @@ def _amounts_given(text: str) -> Iterator[Amount]:
 
 
 def _units_of_its_range(figure: Figure) -> Iterator[str]:
-    for unit in _AFTER:
-        opens = re.search(rf"(?:{_BEFORE[unit]}) ?(?:[\w.]+{_JOINED}){{1,3}}$", figure.before)
-        if opens or re.match(rf"(?:{_JOINED}[\w.]+){{1,3}} ?(?:{_AFTER[unit]})", figure.after):
-            yield unit
+    """Those that it would have without the one to three figures that are joined to it on either side."""
+    before, after = figure.before, figure.after
+    for _ in range(3):
+        before = re.sub(f"{_IN_A_RANGE}{_JOINED}$", "", before)
+        after = re.sub(f"^{_JOINED}{_IN_A_RANGE}", "", after)
+        yield from (_kind(unit_between(*beside)[0]) for beside in ((before, ""), ("", after)))

@@ -1,0 +1,55 @@
+"""The text layer, on plain strings."""
+
+from decimal import Decimal
+
+import pytest
+
+from rule_pool.documents import parse
+from rule_pool.text.quantities import currencies_in, figures_in
+from rule_pool.text.sentences import split_sentences
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "unit", "words"),
+    [
+        ("It cost $5m.", 5_000_000, "dollars", "$5m"),
+        ("花了1.2万元。", 12_000, "yuan", "1.2万元"),
+        ("Up twelve per cent.", 12, "percent", "twelve per cent"),
+        ("Up 3 percentage points.", 3, "percentage points", "3 percentage points"),
+        ("It has 25 words.", 25, "words", "25 words"),
+        ("耗时30毫秒。", 30, "milliseconds", "30毫秒"),
+        ("有30成员。", 30, None, "30"),
+    ],
+)
+def test_a_figure_has_a_value_and_what_it_counts(text, value, unit, words):
+    (figure,) = (one for one in figures_in(text) if one.in_digits or one.is_count)
+    assert figure.values == {Decimal(value)}
+    assert (figure.unit and figure.unit.name, figure.with_unit) == (unit, words)
+
+
+def test_a_currency_may_be_named_apart_from_its_figures():
+    assert currencies_in("Prices in euros: 5, 6") == {"euros"}
+    assert currencies_in("¥5") == {"yen", "yuan"}
+    assert currencies_in("3个单元, by the pound") == set()
+
+
+def test_typed_text_is_split_at_blocks_and_not_at_abbreviations():
+    assert split_sentences("# Fruit\n\nBuy some, e.g. Gala\napples. Pay.\n- One\n- Two") == [
+        "# Fruit",
+        "Buy some, e.g. Gala\napples.",
+        "Pay.",
+        "- One",
+        "- Two",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("source", "place"),
+    [
+        ("One. J. K. Rowling is very rich. Two.", "J. K. Rowling is very rich."),
+        ("One.\n\n    very = 1\n\nTwo.", "very = 1"),
+        ("One ![a](a.png). It is very\nbig. Two.\nThree.", "One ![a](a.png). It is very big. Two."),
+    ],
+)
+def test_the_place_of_a_quote(source, place):
+    assert parse(source).places_of("very") == {place}
