@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from rule_pool.documents import Document
+from rule_pool.records import Stage
 from rule_pool.rules.rule import Rule, TrackRecord
-from rule_pool.rules.selection import applicable, in_paths
+from rule_pool.rules.selection import applicable, in_paths, in_stage
 from rule_pool.settings.pipeline import Experience
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
@@ -137,6 +138,10 @@ def for_language(pool: Mapping[str, PoolEntry], document: Document) -> dict[str,
         if (language := entry.rule.language) in absent:
             scoped[rule_id] = replace(entry, out_of_scope=f"only for text in {NAMES[language]}")
     return scoped
+
+
+def for_stages(pool: Mapping[str, PoolEntry], *stages: Stage) -> dict[str, PoolEntry]:
+    return {id: entry for id, entry in pool.items() if any(in_stage(entry.rule, stage) for stage in stages)}
 
 
 def in_force(pool: Mapping[str, PoolEntry]) -> list[Rule]:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from rule_pool.detectors.base import CannotCheckError, Home, Origins, Scan
 from rule_pool.documents import Document
-from rule_pool.records import Evidence, Observation, Status
+from rule_pool.records import Evidence, Observation
+from rule_pool.rules.allowances import with_allowances
 from rule_pool.rules.rule import Rule
 from rule_pool.text.language import Language, is_foreign
 
@@ -42,27 +43,20 @@ def _observe(rule: Rule, scan: Scan, new: Sieve | None) -> Observation:
     findings = sorted(found, key=lambda evidence: (evidence.line, evidence.column))
     if rule.language:
         findings = _in_language(findings, document, rule.language)
-    allowed = _allowed(rule, findings, document)
-    if allowed:
-        reasons = "; ".join(dict.fromkeys(allowed.values()))
-        if rule.risk == "L1":
-            notes.append(f"{len(allowed)} of {len(findings)} allowed inline: {reasons}")
-        else:
-            notes.append(f"An inline allowance has no power over an {rule.risk} rule.")
-            allowed = {}
-    standing = [evidence for evidence in findings if evidence not in allowed] if allowed else findings
-    if new:
-        standing = new(rule.id, standing)
-    status: Status = (
-        "violated" if standing else "unknown" if unfinished else "waived" if findings else "applied"
-    )
-    return Observation(
+    seen = Observation(
         rule_id=rule.id,
         version=rule.version,
-        status=status,
+        status="violated" if findings else "applied",
         note=" ".join(notes),
-        evidence=tuple(allowed if status == "waived" else standing),
+        evidence=tuple(findings),
     )
+    seen = with_allowances(document, rule, seen)
+    if new and seen.status == "violated":
+        left = tuple(new(rule.id, seen.evidence))
+        seen = seen.model_copy(update={"evidence": left, "status": "violated" if left else "waived"})
+    if unfinished and seen.status != "violated":
+        return seen.model_copy(update={"status": "unknown", "evidence": ()})
+    return seen
 
 
 def _in_language(findings: list[Evidence], document: Document, language: Language) -> list[Evidence]:
@@ -75,15 +69,3 @@ def _in_language(findings: list[Evidence], document: Document, language: Languag
         return not (evidence.quote and before and end <= foreign[before - 1].end)
 
     return list(filter(stands, findings))
-
-
-def _allowed(rule: Rule, findings: list[Evidence], document: Document) -> dict[Evidence, str]:
-    """The findings that an allowance for this rule covers, each with its reason."""
-    own = [each for each in document.allowances if each.rule_id.casefold() == rule.id.casefold()]
-    allowed = {}
-    for evidence in findings if own else ():
-        start, end = document.span(evidence)
-        nearest = own[bisect_right(own, start, key=lambda allowance: allowance.start) - 1]
-        if evidence.quote and nearest.start <= start and end <= nearest.end:
-            allowed[evidence] = nearest.reason
-    return allowed

@@ -1,7 +1,6 @@
 """Checking one file as the options of `check` ask."""
 
 import sys
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,8 @@ from typing import TYPE_CHECKING
 from rule_pool.detectors import apply_fixes
 from rule_pool.documents import Document, fold, parse, read_document
 from rule_pool.documents.saving import rewrite_text
-from rule_pool.records import Row
+from rule_pool.records import Observation, Row
+from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import DOCUMENT_LIMIT, check_size, decode
 from rule_pool.workspace import Workspace
@@ -18,9 +18,8 @@ from tasks.check.document import Estimate, check_document, estimate
 from tasks.check.known import Known, Marker
 
 if TYPE_CHECKING:
-    from rule_pool.ledger.critic_thread import Exchange
     from tasks.check.baseline import Baseline
-    from tasks.check.critique import Panel
+    from tasks.check.panel import Panel
     from tasks.check.since import Since
 
 STDIN = Path("-")
@@ -49,11 +48,11 @@ class Checker:
             known = self._known(path, document)
         except InputError as error:
             return Checked(str(path), error=str(error))
-        rows = self._rows(path, document, known, review=self.review)
-        comments: Sequence[Exchange] | None = None
+        critics, comments = None, None
         if self.panel and document.has_prose:
-            row, comments = self.panel.read(document, known)
-            rows += (row,)
+            verdict, comments = self.panel.read(document)
+            critics = self.panel.rule, verdict
+        rows = self._rows(path, document, known, review=self.review, critics=critics)
         return Checked.of(
             path,
             document,
@@ -77,7 +76,13 @@ class Checker:
         return parse(decode(data, "standard input", self.encoding))
 
     def _rows(
-        self, path: Path, document: Document, known: Known | None = None, *, review: bool = False
+        self,
+        path: Path,
+        document: Document,
+        known: Known | None = None,
+        *,
+        review: bool = False,
+        critics: tuple[Rule, Observation] | None = None,
     ) -> tuple[Row, ...]:
         return check_document(
             self.workspace,
@@ -87,6 +92,7 @@ class Checker:
             path=_named(path),
             only=self.only,
             known=known,
+            critics=critics,
         )
 
     def _known(self, path: Path, document: Document) -> Known | None:

@@ -1,10 +1,9 @@
 """Checking one document outside any job. It adds nothing to the ledger."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from gates.decision.contracts import History, compile_rows
 from gates.decision.pool import (
     PoolEntry,
     check_task_type,
@@ -16,13 +15,12 @@ from gates.decision.pool import (
 )
 from rule_pool.detectors.base import Home
 from rule_pool.documents import Document
-from rule_pool.records import Observation, Observer, Row
-from rule_pool.rules.detection import detect
+from rule_pool.records import Observation, Row
+from rule_pool.rules.rule import Rule, TrackRecord
 from rule_pool.rules.selection import names_of_file
 from rule_pool.workspace import Workspace
 from tasks.check.known import Known
-from tasks.check.unread import unless_empty
-from tasks.review.allowances import with_allowances
+from tasks.check.text_check import TextCheck
 
 
 @dataclass(frozen=True)
@@ -41,26 +39,25 @@ def check_document(
     path: Path | None = None,
     only: Collection[str] = (),
     known: Known | None = None,
+    critics: tuple[Rule, Observation] | None = None,
 ) -> tuple[Row, ...]:
-    """A row for every rule, or `only` for some. One that nobody tried is `unknown` and has no observer."""
-    pool = _pool(workspace, task_type, document, path, only)
-    home = Home(workspace.root, path.resolve()) if path else None
-    detected = unless_empty(
-        document, detect(document, in_force(pool), new=known.new if known else None, home=home)
-    )
-    found: dict[Observer, Sequence[Observation]] = {"detector": detected}
-    if review and (judged := [rule for rule in in_force(pool) if rule.judged]):
+    """A row for every rule, or `only` for some. `critics` are their built-in rule, and their verdict on it."""
+    pool, apart = _pool(workspace, task_type, path, only), [critics[0].id] if critics else []
+    if critics:
+        pool[critics[0].id] = PoolEntry(critics[0], TrackRecord(), precedence=2)
+    check = TextCheck(document, pool, known=known)
+    check.detect(home=Home(workspace.root, path.resolve()) if path else None)
+    if review:
         from tasks.check.cache import CachedReviewer
 
-        verdicts = CachedReviewer(workspace, task_type, document).judge(judged)
-        verdicts = unless_empty(document, with_allowances(document, judged, verdicts))
-        found["reviewer"] = list(map(known.without_old, verdicts)) if known else verdicts
-    views: dict[tuple[str, str], dict[Observer, Observation]] = {}
-    for observer, observations in found.items():
-        for seen in observations:
-            views.setdefault((seen.rule_id, seen.version), {})[observer] = seen
-    rows = compile_rows(pool, views, History())
-    return tuple(row for row in rows if row.rule_id in only) if only else rows
+        check.judge(
+            "reviewer",
+            lambda rules: CachedReviewer(workspace, task_type, document).judge(rules),
+            leaving_out=apart,
+        )
+    if critics:
+        check.add_verdicts("critic", [critics[1]])
+    return tuple(row for row in check.rows() if not only or row.rule_id in (*only, *apart))
 
 
 def estimate(
@@ -77,7 +74,7 @@ def estimate(
     from tasks.review.judging import questions
 
     reviewer = CachedReviewer(workspace, task_type, document)
-    pool = _pool(workspace, task_type, document, path, only)
+    pool = for_language(_pool(workspace, task_type, path, only), document)
     rules = reviewer.unjudged([rule for rule in in_force(pool) if rule.judged])
     asked = questions(
         reviewer.model, document, with_nearest_cases(rules, reviewer.model.casebook(), document)
@@ -88,7 +85,7 @@ def estimate(
 
 
 def _pool(
-    workspace: Workspace, task_type: str, document: Document, path: Path | None, only: Collection[str]
+    workspace: Workspace, task_type: str, path: Path | None, only: Collection[str]
 ) -> dict[str, PoolEntry]:
     check_task_type(workspace, task_type)
     pool = load_pool(workspace, task_type, workspace.today(), quick=True)
@@ -98,4 +95,4 @@ def _pool(
         pool = {id: entry for id, entry in pool.items() if id in needed}
     if path and any(entry.rule.paths for entry in pool.values()):
         pool = for_path(pool, names_of_file(path, workspace.root))
-    return for_language(pool, document)
+    return pool

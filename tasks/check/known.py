@@ -59,8 +59,15 @@ class Marker:
 class Known:
     """What one file already had."""
 
-    def __init__(self, document: Document, marks: Marks, sentences: Collection[str] = ()) -> None:
-        """`sentences` are those of an earlier version, if there is one to compare with."""
+    def __init__(
+        self,
+        document: Document,
+        marks: Marks,
+        sentences: Collection[str] = (),
+        new_rules: Collection[str] = (),
+    ) -> None:
+        """`sentences` are those of an earlier version, which `new_rules` were never held against."""
+        self._new_rules = new_rules
         self._marker, self._marks, self._sentences = Marker(document), marks, sentences
         self.excused: Counter[str] = Counter()
         """How many findings of each rule were not new."""
@@ -86,7 +93,7 @@ class Known:
 
     def without_old(self, verdict: Observation) -> Observation:
         """No model is paid to judge the earlier version: its finding is old if the sentence is."""
-        if verdict.status != "violated" or not verdict.evidence:
+        if verdict.status != "violated" or not verdict.evidence or verdict.rule_id in self._new_rules:
             return verdict
         unexcused = self.new(verdict.rule_id, verdict.evidence)
         new = tuple(

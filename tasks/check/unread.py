@@ -43,7 +43,7 @@ def with_unread_parts(
             elif seen.note:  # a pattern ran out of time
                 doubts[seen.rule_id] = seen.model_copy(update={"status": "unknown", "evidence": ()})
     found_so_far = [_with_doubt(seen, doubts.get(seen.rule_id)) for seen in observations]
-    return unless_empty(document, _with_parted_phrases(document, rules, found_so_far))
+    return _with_parted_phrases(document, rules, found_so_far)
 
 
 def _with_parted_phrases(

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from math import ceil
 
 from gates.decision.instructions import brief_of
 from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement, Verdict
-from rule_pool.ledger.store import Ledger
+from rule_pool.ledger.journal import Journal
 from rule_pool.library.claim_cases import case_for
 from rule_pool.library.claims import Claim
 from rule_pool.records import Observation
@@ -26,9 +25,8 @@ from tasks.review.support import claims_a_call
 class SupportCheck:
     claims: Claims
     rule: Rule
-    ledger: Ledger
+    journal: Journal
     settings: Settings
-    now: datetime
 
     def run(
         self, reviewer: Model | None, auditor: Model | None, *, full: bool
@@ -91,13 +89,13 @@ class SupportCheck:
                 excerpts=tuple(one for one in shown if one not in stored),
             )
             if settled:
-                self.ledger.append(event, job=job.id, now=self.now)
+                self.journal.append(event)
         too_many = Verdict(status="unknown", reason="there are more claims than the budget has calls for")
         found = {claim: known[cases[claim].key] if claim in cases else too_many for claim in chosen}
         return observation(self.rule, *summarise(claims, found, total))
 
     def _judged(self) -> list[ClaimsJudged]:
-        return [logged.event for logged in self.ledger.read(ClaimsJudged, job=self.claims.job.id)]
+        return [logged.event for logged in self.journal.ledger.read(ClaimsJudged, job=self.claims.job.id)]
 
     def _faulted(self, model: Model | None = None) -> set[str]:
         """The claims that this model, or any, has found fault with in this job."""

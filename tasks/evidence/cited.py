@@ -1,14 +1,12 @@
 """Keeping what a text's sources say, so that a recheck can tell when they stop saying it."""
 
-from datetime import datetime
-
 from rule_pool.ledger.events.rechecks import Cited
-from rule_pool.ledger.store import Ledger
+from rule_pool.ledger.journal import Journal
 from rule_pool.system.files import digest
 from tasks.evidence.form import Claims
 
 
-def record_cited(ledger: Ledger, claims: Claims, now: datetime) -> None:
+def record_cited(journal: Journal, claims: Claims) -> None:
     library, scope, job = claims.library, claims.scope, claims.job
     sections = dict.fromkeys(
         (doc_id, library.best_section(doc_id, claim.text))
@@ -20,4 +18,4 @@ def record_cited(ledger: Ledger, claims: Claims, now: datetime) -> None:
         digests={doc_id: digest(library.text(doc_id)) for doc_id, _ in sections},
         excerpts=tuple(library.read(doc_id, scope, section) for doc_id, section in sections),
     )
-    ledger.append(event, job=job.id, key=f"cited/{job.id}/{job.turn}", now=now)
+    journal.append(event, f"cited/{job.id}/{journal.turn}")

@@ -1,10 +1,10 @@
 """The sources that a writer is handed when it revises, and a critic when it reads."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 
 from rule_pool.ledger.events.evidence import ClaimsJudged, Move, Researched
 from rule_pool.ledger.excerpts import Excerpt
+from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.store import Ledger
 from rule_pool.library.claims import Claim
 from rule_pool.library.library import Library
@@ -33,15 +33,15 @@ def cited_sections(claims: Iterable[Claim], library: Library, scope: Scope) -> l
     return [library.read(doc_id, scope, section) for doc_id, section in sections]
 
 
-def hand_over(ledger: Ledger, claims: Claims, now: datetime) -> list[Excerpt]:
+def hand_over(journal: Journal, claims: Claims) -> list[Excerpt]:
     """Also what a check of a claim turned up. That goes on record as read, so that the writer may cite it."""
     sources = sources_at_hand(claims)
-    for excerpt in _turned_up(ledger, claims):
+    for excerpt in _turned_up(journal.ledger, claims):
         if excerpt not in sources:
             sources.append(excerpt)
             move = Move(action="read", text=excerpt.address, by="runtime", excerpt=excerpt)
             key = f"handed/{claims.job.id}/{digest(excerpt.address, excerpt.text)[:24]}"
-            ledger.append(Researched(moves=(move,)), job=claims.job.id, key=key, now=now)
+            journal.append(Researched(moves=(move,)), key)
     return sources
 
 

@@ -1,12 +1,11 @@
 """A job's research, which is kept in the ledger so that no round of it is paid for twice."""
 
-from datetime import datetime
-
 from gates.decision.job_rules import mask_of
 from gates.decision.pool import silenced
 from rule_pool.ledger.events.evidence import Researched
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.job import Job
+from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.store import Ledger
 from rule_pool.library.source import Scope
 from rule_pool.workspace import Workspace
@@ -25,24 +24,29 @@ def passages_read(ledger: Ledger, job: Job) -> list[Excerpt]:
     return list(Answer(tuple(move for one in rounds for move in one.event.moves)).passages)
 
 
-def research_brief(workspace: Workspace, job: Job, writer: Model, now: datetime) -> str:
+def research_brief(workspace: Workspace, journal: Journal, writer: Model) -> str:
     """The sources for the draft's prompt, and how to cite them. Half of the budget's calls are left over."""
+    job = journal.job
     settings, mask = workspace.settings, mask_of(workspace, job)
     inquiry = Inquiry(open_library(workspace), writer, job.order.brief, scope_of(job), mask, for_draft=True)
     steps = min(settings.library.steps, settings.budget.calls // 2)
-    answer = pursue(workspace.ledger, job.id, inquiry, steps, now)
+    answer = pursue(journal, inquiry, steps)
     passages = answer.passages
     muted = [one.doc_id for one in passages if silenced(one.domain, mask, settings.experience)]
     return writer.render("material", passages=passages, silenced=muted, findings=answer.text)
 
 
-def pursue(ledger: Ledger, job: str, inquiry: Inquiry, steps: int, now: datetime, topic: str = "") -> Answer:
+def pursue(journal: Journal, inquiry: Inquiry, steps: int, topic: str = "") -> Answer:
     """Go on from the job's rounds on a topic. With none, it goes on from them all."""
-    prefix = f"research/{job}/{topic}"
-    done = [one.event.moves for one in ledger.read(Researched, job=job) if one.key.startswith(prefix)]
+    prefix = f"research/{journal.job.id}/{topic}"
+    done = [
+        one.event.moves
+        for one in journal.ledger.read(Researched, job=journal.job.id)
+        if one.key.startswith(prefix)
+    ]
 
     def record(moves: Round) -> None:
-        ledger.append(Researched(moves=moves), job=job, key=f"{prefix}{len(done)}", now=now)
+        journal.append(Researched(moves=moves), f"{prefix}{len(done)}")
         done.append(moves)
 
     return inquiry.pursue(steps, done, record)

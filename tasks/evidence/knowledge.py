@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 
 from gates.decision.job_rules import mask_of
 from rule_pool.documents import parse
 from rule_pool.ledger.events.jobs import KnowledgeRequested, KnowledgeSettled
 from rule_pool.ledger.job import Job
+from rule_pool.ledger.journal import Journal
 from rule_pool.library.source import slug
 from rule_pool.system.files import digest
 from rule_pool.text.shorten import clipped
@@ -27,29 +27,27 @@ LONGEST_DOMAIN = 40
 _LINE = re.compile(r"(?im)^[ \t>*`#\d.)-]*(domain|question)[*` \t\d]*[:：][*` \t]*(.*\w.*)")
 
 
-def request_knowledge(workspace: Workspace, job: Job, writer: Model | None, now: datetime) -> None:
+def request_knowledge(workspace: Workspace, journal: Journal, writer: Model | None) -> None:
     """Open a request for each domain that the job needs, no rule is in and no source answers for."""
+    job = journal.job
     if job.gates:  # the first draft has settled what the job needs
         return
     for domain, asked in _missing(workspace, job, writer).items():
         if domain in job.asked_for:
             continue
         questions = tuple(asked) or (f"What must “{clipped(_subject(job))}” get right about {domain}?",)
-        if lack := _unanswered(workspace, job, writer, domain, questions, now):
+        if lack := _unanswered(workspace, journal, writer, domain, questions):
             wanted = (
                 f"At least one rule with `domain: {domain}` in rules.yaml, "
                 f"then `ruleproof resume {job.id}`. {lack}"
             )
             event = KnowledgeRequested(domain=domain, questions=questions, wanted=wanted)
-            workspace.ledger.append(event, job=job.id, key=f"knowledge/{job.id}/{domain}", now=now)
-            job.catch_up(workspace.ledger)
+            journal.append(event, f"knowledge/{job.id}/{domain}")
 
 
-def close_filled_requests(workspace: Workspace, job: Job, now: datetime) -> None:
-    for domain in sorted(job.gaps.keys() & workspace.domains):
-        event = KnowledgeSettled(domain=domain, outcome="filled")
-        workspace.ledger.append(event, job=job.id, key=f"filled/{job.id}/{domain}", now=now)
-    job.catch_up(workspace.ledger)
+def close_filled_requests(journal: Journal, domains_with_rules: set[str]) -> None:
+    for domain in sorted(journal.job.gaps.keys() & domains_with_rules):
+        journal.append(KnowledgeSettled(domain=domain, outcome="filled"), f"filled/{journal.job.id}/{domain}")
 
 
 def _missing(workspace: Workspace, job: Job, writer: Model | None) -> dict[str, list[str]]:
@@ -99,20 +97,19 @@ def _plan(
 
 
 def _unanswered(
-    workspace: Workspace, job: Job, writer: Model | None, domain: str, questions: Sequence[str], now: datetime
+    workspace: Workspace, journal: Journal, writer: Model | None, domain: str, questions: Sequence[str]
 ) -> str:
     """Why the library is no help with these questions; nothing if it answers them."""
     if not workspace.has_library:
         return "There is no library to look in."
     if not writer:
         return "The library was not researched, because no writer is set."
+    job = journal.job
     if not job.order.revision and not job.order.edition:
-        research_brief(workspace, job, writer, now)  # first, since it goes on from any research on record
+        research_brief(workspace, journal, writer)  # first, since it goes on from any research on record
     writer, mask = for_side_work(writer, workspace, job), mask_of(workspace, job)
     inquiry = Inquiry(open_library(workspace), writer, " ".join(questions), scope_of(job), mask)
-    answer = pursue(
-        workspace.ledger, job.id, inquiry, workspace.settings.library.steps, now, f"{digest(domain)[:12]}/"
-    )
+    answer = pursue(journal, inquiry, workspace.settings.library.steps, f"{digest(domain)[:12]}/")
     if answer.stopped:
         return f"Research stopped without an answer: {answer.stopped}."
     if not answer.found:

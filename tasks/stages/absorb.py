@@ -1,16 +1,16 @@
 """Absorb: the writer answers every comment, and edits only what it must."""
 
+from rule_pool.ledger.job import Job
 from tasks.revise.mending import request_for_changes
-from tasks.stages.gate import commit_gate
-from tasks.stages.workbench import Workbench
+from tasks.stages.checker import JobChecker
+from tasks.stages.result import StageResult
+from tasks.stages.writer import JobWriter
 
 
-def absorb(bench: Workbench) -> None:
-    job = bench.job
-    bench.detect(job.revision, job.stage)  # a person may have supplied the text since that gate
-    asked = [*request_for_changes(job), *bench.comments(job.revision, bench.rows(job.revision, job.stage))]
-    revision, comments = bench.mend(job.revision, asked)
-    bench.detect(revision, "absorb")
+def absorb(job: Job, checker: JobChecker, writer: JobWriter) -> StageResult:
+    before = checker.detect(job.revision, job.stage)  # a person may have supplied the text since that gate
+    revision, comments = writer.mend(before.document, [*request_for_changes(job), *checker.comments(before)])
+    after = checker.detect(revision, "absorb")
     if revision != job.revision:
-        bench.self_check(revision, "absorb", "iterate")
-    commit_gate(bench, "absorb", revision, comments)
+        checker.self_check(revision, "absorb", "iterate")
+    return StageResult("absorb", revision, after, comments)

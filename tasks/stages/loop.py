@@ -4,50 +4,33 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 
 from rule_pool.ledger.events.jobs import Failed
-from rule_pool.ledger.job import Job, Step, load_job
+from rule_pool.ledger.job import Job, load_job
+from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.store import Ledger
-from rule_pool.system.errors import RuleproofError
+from rule_pool.system.errors import InputError, RuleproofError
+from rule_pool.system.files import digest
 from rule_pool.system.secrets import redact
 from rule_pool.workspace import Workspace
 from tasks.publish.delivery import deliver
-from tasks.stages.absorb import absorb
-from tasks.stages.draft import draft
-from tasks.stages.gate import commit_gate
 from tasks.stages.intake import Order, submit
-from tasks.stages.iterate import iterate
-from tasks.stages.publish import publish
-from tasks.stages.review import review
+from tasks.stages.step import run_stage
 from tasks.stages.withdrawal import ask_to_withdraw
-from tasks.stages.workbench import Workbench
 
 __all__ = ["Order", "fail", "submit", "take_step", "work"]
 
 
-def _decide_again(bench: Workbench) -> None:
-    """After a dismissal or an expiry. It looks again, which is free unless a rule has changed meanwhile."""
-    job = bench.job
-    if job.stage in ("draft", "absorb"):
-        bench.detect(job.revision, job.stage)
-    else:
-        bench.review(job.revision, job.stage)
-    commit_gate(bench, job.stage, job.revision)
-
-
-STEPS: dict[Step, Callable[[Workbench], None]] = {
-    "draft": draft,
-    "review": review,
-    "absorb": absorb,
-    "iterate": iterate,
-    "publish": publish,
-    "gate": _decide_again,
-    "deliver": lambda bench: deliver(bench.workspace, bench.job, bench.now),
-}
-
-
 def take_step(workspace: Workspace, job: Job, now: datetime | None = None) -> None:
     """Run the next step under the rules and settings as they are now, and bring `job` up to date."""
-    step = ask_to_withdraw if job.order.withdrawal and job.step != "deliver" else STEPS[job.step]
-    step(Workbench(workspace.reloaded(), job, now or datetime.now(UTC)))
+    if any(digest(text) != revision for revision, text in job.texts.items()):
+        raise InputError("A stored text no longer matches its digest.", hint="Run `ruleproof ledger verify`.")
+    workspace = workspace.reloaded()
+    journal = Journal(workspace.ledger, job, now or datetime.now(UTC))
+    if job.step == "deliver":
+        deliver(workspace, job, journal.now)
+    elif job.order.withdrawal:
+        ask_to_withdraw(workspace, journal)
+    else:
+        run_stage(workspace, journal)
     job.catch_up(workspace.ledger)
 
 

@@ -1,21 +1,12 @@
-"""Publish: the full check of the final revision, and the gate that always holds."""
+"""Publish: the full check of the final revision, before the gate that always holds."""
 
-from tasks.asking.meter import for_side_work
-from tasks.evidence.cited import record_cited
-from tasks.evidence.form import Claims
-from tasks.evidence.knowledge import close_filled_requests
-from tasks.evolution.extraction import extract_from_job
-from tasks.stages.gate import commit_gate
-from tasks.stages.workbench import Workbench
+from tasks.stages.checker import JobChecker
+from tasks.stages.result import StageResult
+from tasks.stages.writer import JobWriter
 
 
-def publish(bench: Workbench) -> None:
-    workspace, job = bench.workspace, bench.job
-    close_filled_requests(workspace, job, bench.now)
-    revision = bench.footnoted(job.revision)
-    bench.review(revision, "publish")
-    if workspace.has_library:
-        record_cited(bench.ledger, Claims(workspace, job, bench.document(revision)), bench.now)
-    commit_gate(bench, "publish", revision)
-    if bench.writer and workspace.has_library:
-        extract_from_job(workspace, job, for_side_work(bench.writer, workspace, job), bench.now)
+def publish(checker: JobChecker, writer: JobWriter) -> StageResult:
+    revision = writer.add_footnotes()
+    check = checker.review(revision, "publish")
+    checker.record_sources(check.document)
+    return StageResult("publish", revision, check)

@@ -5,17 +5,18 @@ from pathlib import Path
 
 from gates.approval.binding import bind
 from gates.approval.replacing import Replaced, file_of, files_of
-from gates.approval.requests import next_request_id, open_request
+from gates.approval.requests import next_request_id
 from rule_pool.ledger.events.jobs import Contracted, Gated, Revised, Submitted, Withdrawal
 from rule_pool.ledger.job import Job, load_job
+from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.versions import Version, find_document, list_documents, required_live
 from rule_pool.records import Contract, Request
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_text
 from rule_pool.workspace import Workspace
 from tasks.publish.removals import deliverer_of
+from tasks.stages.gate import commit
 from tasks.stages.intake import document_name, new_job_id
-from tasks.stages.workbench import Workbench
 
 
 def submit_withdrawal(workspace: Workspace, name: str, reason: str, *, by: str = "", job_id: str = "") -> Job:
@@ -61,8 +62,8 @@ def _as_location(workspace: Workspace, file: Path) -> str:
     return str(file.relative_to(workspace.root) if file.is_relative_to(workspace.root) else file)
 
 
-def ask_to_withdraw(bench: Workbench) -> None:
-    workspace, job = bench.workspace, bench.job
+def ask_to_withdraw(workspace: Workspace, journal: Journal) -> None:
+    job = journal.job
     assert job.order.withdrawal
     replaced = Replaced.by(workspace, job)
     if not replaced.version or replaced.version.number != job.order.withdrawal.version:
@@ -76,7 +77,7 @@ def ask_to_withdraw(bench: Workbench) -> None:
         *replaced.notes(job),
         deliverer_of(workspace, job.order).describe(),
     ]
-    documents, removed = list_documents(bench.ledger), file_of(workspace, job.order)
+    documents, removed = list_documents(workspace.ledger), file_of(workspace, job.order)
     files = files_of(workspace, documents[job.order.name].versions)
     if left := [_as_location(workspace, file) for file in files if file != removed]:
         reasons.append(f"Other files under its name will stay: {', '.join(left)}. Remove them by hand.")
@@ -89,14 +90,8 @@ def ask_to_withdraw(bench: Workbench) -> None:
         tier="L3",
         reasons=tuple(reasons),
         binding=bind(workspace, job, job.text, {}, ()),
-        groups=bench.settings.approval.groups_to_publish(job.order.task_type),
+        groups=workspace.settings.approval.groups_to_publish(job.order.task_type),
     )
     gate = Gated(stage="publish", round=0, revision=job.revision, reasons=request.reasons)
     contract = Contract(stage="publish", round=0, revision=job.revision, rules=())
-    with bench.ledger.writing() as ledger:
-        job.catch_up(ledger)
-        if job.state == "running" and ledger.append(
-            gate, job=job.id, key=f"gate/{job.id}/{bench.turn}", now=bench.now
-        ):
-            ledger.append(Contracted(contract=contract), job=job.id, now=bench.now)
-            open_request(ledger, job, request, bench.now)
+    commit(journal, gate, Contracted(contract=contract), request)

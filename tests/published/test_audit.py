@@ -10,9 +10,9 @@ import pytest
 
 from rule_pool.documents import parse
 from rule_pool.records import Observation
+from rule_pool.rules.allowances import with_allowances
 from rule_pool.system.errors import InputError
 from ruleproof.cli.common import print_table
-from tasks.review.allowances import with_allowances
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, rule
 
@@ -109,5 +109,5 @@ def test_a_partial_allowance_of_a_judged_rule_is_noted():
     judged = SimpleNamespace(id="J", risk="L1")
     found = (document.find("will win"), document.find("sure"))
     seen = Observation(rule_id="J", version="1", status="violated", evidence=found)
-    (left,) = with_allowances(document, [judged], [seen])
+    left = with_allowances(document, judged, seen)
     assert (left.evidence, left.note) == (found[1:], "1 of 2 allowed inline: a quotation")

@@ -96,7 +96,7 @@ def check(
     recording = _baseline(write_baseline, workspace, may_be_new=True)
     review, panel = review or critics, None
     if critics:
-        from tasks.check.critique import Panel
+        from tasks.check.panel import Panel
 
         panel = Panel(workspace, task_type)
     checker = Checker(

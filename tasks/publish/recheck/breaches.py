@@ -1,23 +1,18 @@
 """Today's rules against a live text, less what its approver was already shown."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from gates.decision.contracts import History, compile_rows
 from gates.decision.pool import PoolEntry, in_force
 from rule_pool.detectors.base import Home, Origins
 from rule_pool.detectors.links import Links
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import Document, fold, parse
-from rule_pool.records import Format, Observation, Observer, Row, Status
-from rule_pool.rules.detection import detect
+from rule_pool.records import Format, Observation, Row, Status
 from rule_pool.rules.rule import Rule
 from tasks.check.known import Known, Marker
-from tasks.check.unread import with_unread_parts
-from tasks.review.allowances import with_allowances
-
-Judge = Callable[[Sequence[Rule]], Sequence[Observation]]
+from tasks.check.text_check import Judge, TextCheck
 
 
 @dataclass(frozen=True)
@@ -54,40 +49,26 @@ def has_rules_to_judge(live: LiveText, pool: Mapping[str, PoolEntry]) -> bool:
 
 
 def new_breaches(
-    live: LiveText, pool: Mapping[str, PoolEntry], origins: Origins | None, judge: Judge
+    live: LiveText, pool: Mapping[str, PoolEntry], origins: Origins | None, judge: Judge | None
 ) -> tuple[Row, ...]:
     """The rules with a new finding, and those that could not be checked."""
-    document, rules = live.document, in_force(pool)
+    rules = in_force(pool)
     shown = _shown(live, rules)
     settled = {} if live.edited else shown
-    fresh = [rule for rule in rules if rule.id not in settled]
-    known = _known(live, shown)
+    check = TextCheck(live.document, pool, known=_known(live, shown, pool.keys() - shown.keys()))
+    for observer in ("detector", "reviewer"):
+        check.observations.add(observer, map(_nothing_new, settled.values()))
+    if fresh := [rule for rule in rules if rule.id not in settled]:
+        check.detect(fresh, origins=origins, home=live.home, published=True)
     again = [
-        rule for rule in rules if rule.id not in settled or not live.same_detectors or _looks_outside(rule)
+        rule for rule in rules if rule.id in settled and (not live.same_detectors or _looks_outside(rule))
     ]
-    detected = detect(document, again, origins=origins, new=known.new, home=live.home)
-    judged = [rule for rule in fresh if rule.judged]
-    verdicts = with_allowances(document, judged, judge(judged)) if judged else []
-    found: dict[Observer, Sequence[Observation]] = {
-        "detector": [
-            *map(_nothing_new, settled.values()),  # unless what follows says otherwise
-            *(
-                _nothing_new(seen)
-                if seen.status == "unknown" and _was_left_to_a_person(settled.get(seen.rule_id))
-                else seen
-                for seen in with_unread_parts(document, fresh, detected)
-            ),
-        ],
-        "reviewer": [
-            *(known.without_old(seen) if seen.rule_id in shown else seen for seen in verdicts),
-            *(_nothing_new(settled[rule.id]) for rule in rules if rule.judged and rule.id in settled),
-        ],
-    }
-    views: dict[tuple[str, str], dict[Observer, Observation]] = {}
-    for observer, observations in found.items():
-        for seen in observations:
-            views.setdefault((seen.rule_id, seen.version), {})[observer] = seen
-    return tuple(row for row in compile_rows(pool, views, History()) if row.status in ("violated", "unknown"))
+    for seen in check.detect(again, origins=origins, home=live.home) if again else ():
+        if seen.status == "unknown" and _was_left_to_a_person(settled[seen.rule_id]):
+            check.observations.add("detector", [_nothing_new(seen)])
+    if judge:
+        check.judge("reviewer", judge)
+    return tuple(row for row in check.rows() if row.status in ("violated", "unknown"))
 
 
 def _shown(live: LiveText, rules: Sequence[Rule]) -> dict[str, Row]:
@@ -105,19 +86,19 @@ def _was_overruled(row: Row) -> bool:
     return row.status == "not_applicable" and bool(row.conflict)
 
 
-def _known(live: LiveText, shown: Mapping[str, Row]) -> Known:
+def _known(live: LiveText, shown: Mapping[str, Row], new_rules: set[str]) -> Known:
     marker = Marker(live.approved)
     marks = {id: list(map(marker.mark, row.evidence)) for id, row in shown.items() if row.status != "applied"}
     sentences = {fold(sentence.text) for sentence in live.approved.sentences()} if live.edited else ()
-    return Known(live.document, marks, sentences)
+    return Known(live.document, marks, sentences, new_rules)
 
 
 def _looks_outside(rule: Rule) -> bool:
     return any(isinstance(check, Links | Sources) for check in rule.check)
 
 
-def _was_left_to_a_person(row: Row | None) -> bool:
-    return bool(row and (row.status == "unknown" or row.observer == "person"))
+def _was_left_to_a_person(row: Row) -> bool:
+    return row.status == "unknown" or row.observer == "person"
 
 
 def _nothing_new(seen: Observation) -> Observation:

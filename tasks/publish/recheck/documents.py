@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Lock
 
 from gates.approval.replacing import files_of, home_of
-from gates.decision.pool import PoolEntry, for_language, for_path, in_force, load_pool
+from gates.decision.pool import PoolEntry, for_language, for_path, for_stages, in_force, load_pool
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import Document
 from rule_pool.ledger.events.calls import Reply
@@ -18,7 +18,7 @@ from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import PublishedDocument, Version, list_documents, required_live, texts_of
 from rule_pool.records import Evidence, Observation, Row, Status
 from rule_pool.rules.rule import Rule
-from rule_pool.rules.selection import CLAIMS, EDITION, edition_rule, in_stage
+from rule_pool.rules.selection import CLAIMS, EDITION, edition_rule
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import Asker, BudgetSpentError, Call
@@ -106,7 +106,7 @@ class _Recheck:
         pool = self._pool_for(version.order, live)
         if self._counts_sources(pool) or (self._review and has_rules_to_judge(live, pool)):
             return None
-        return new_breaches(live, pool, None, lambda _: ())
+        return new_breaches(live, pool, None, None)
 
     def of(self, name: str, breaches: Rows | None) -> Result:
         version, live = self._live_text(name)
@@ -114,7 +114,8 @@ class _Recheck:
         if breaches is None:
             pool = self._pool_for(order, live)
             origins = self._sources.origins(version, live.document) if self._counts_sources(pool) else None
-            breaches = new_breaches(live, pool, origins, partial(self._judge, order.task_type, live.document))
+            judge = partial(self._judge, order.task_type, live.document) if self._review else None
+            breaches = new_breaches(live, pool, origins, judge)
         rows = list(breaches)
         built_in = {
             CLAIMS: self._sources.findings(version, live, self._reviewer(order.task_type)),
@@ -168,7 +169,7 @@ class _Recheck:
 
     def _judge(self, task_type: str, document: Document, rules: Sequence[Rule]) -> list[Observation]:
         if not (reviewer := self._reviewer(task_type)):
-            return [observation(rule, "unknown", "no reviewer is set") for rule in rules if self._review]
+            return [observation(rule, "unknown", "no reviewer is set") for rule in rules]
         try:
             return CachedReviewer(self._workspace, task_type, document, model=reviewer).judge(rules)
         except InputError as error:  # such as a missing key, which must not hide what code has found
@@ -206,8 +207,7 @@ class _Recheck:
         return for_language(pool, live.document)
 
     def _pool(self, task_type: str, mask: Iterable[tuple[str, float]]) -> dict[str, PoolEntry]:
-        pool = load_pool(self._workspace, task_type, self._today, dict(mask))
-        return {id: one for id, one in pool.items() if in_stage(one.rule, "publish")}
+        return for_stages(load_pool(self._workspace, task_type, self._today, dict(mask)), "publish")
 
     def _reviewer(self, task_type: str) -> Model | None:
         if self._review and task_type not in self._reviewers:

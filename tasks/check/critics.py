@@ -1,13 +1,46 @@
-"""The critics' thread as one revision stands: its row in the contract, and its comments for the writer."""
+"""The critics together: hearing them, their row in the contract, and their comments for the writer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rule_pool.documents import Document
 from rule_pool.ledger.critic_thread import Exchange, Thread
+from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.records import Comment, Evidence, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CRITICS
+from tasks.asking.parallel import parallel_map
+from tasks.models.model import Model
+from tasks.review.critics import Reading
 from tasks.review.judging import observation
+
+
+def hear(
+    critics: Sequence[Model],
+    thread: Thread,
+    revision: str,
+    prepare: Callable[[], Reading],
+    *,
+    in_full: bool = True,
+) -> list[Criticised | Reconsidered]:
+    """Each critic reads the text `in_full` once, and after that looks only at its own points."""
+
+    def owed(critic: Model) -> list[Exchange]:
+        own = (one for one in thread.exchanges if one.critic == critic.name)
+        return [one for one in own if one.goes_back or one.is_unchecked_in(revision)]
+
+    due = [critic for critic in critics if owed(critic) or (in_full and not thread.was_heard(critic.name))]
+    if not due:
+        return []
+    reading = prepare()
+
+    def ask(critic: Model) -> Criticised | Reconsidered | None:
+        if points := owed(critic):
+            looks = tuple(critic.reconsider(reading, points))
+            return Reconsidered(critic=critic.name, revision=revision, looks=looks) if looks else None
+        said = critic.criticise(reading)
+        return Criticised(critic=critic.name, agent=critic.agent.identity, revision=revision, **vars(said))
+
+    return list(filter(None, parallel_map(ask, due, min(critic.limits.concurrency for critic in due))))
 
 
 def critics_verdict(

@@ -2,29 +2,23 @@
 
 from collections.abc import Sequence
 
-from gates.decision.contracts import History, compile_rows
-from gates.decision.pool import PoolEntry
 from rule_pool.documents import Document
 from rule_pool.ledger.critic_thread import Exchange, Thread
-from rule_pool.ledger.events.critics import Criticised
 from rule_pool.library.claims import claims_of
 from rule_pool.library.source import Scope
-from rule_pool.records import Row
-from rule_pool.rules.rule import TrackRecord
+from rule_pool.records import Observation
 from rule_pool.rules.selection import applicable, critics_rule
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
-from tasks.asking.parallel import parallel_map
+from tasks.check.critics import critics_verdict, hear
 from tasks.check.document import Estimate
-from tasks.check.known import Known
 from tasks.evidence.handover import cited_sections
 from tasks.evidence.library import open_library
 from tasks.models.gateway import price
 from tasks.models.model import critics_for
 from tasks.review.critics import MOST, Reading, questions
 from tasks.review.guide import guide_for
-from tasks.review.points import critics_verdict
 
 _TOKENS_A_COMMENT = 100
 
@@ -40,21 +34,12 @@ class Panel:
         self._guide = guide_for(workspace.root, self._task_type)
         self.rule = critics_rule(workspace.settings.builtins, self._names, workspace.rules)
 
-    def read(self, document: Document, known: Known | None) -> tuple[Row, Sequence[Exchange]]:
-        """The row, in which each `must` is a finding, and every comment."""
-        reading, thread = self._reading(document), Thread()
-        limit = min(critic.limits.concurrency for critic in self._critics)
-        critiques = parallel_map(lambda critic: critic.criticise(reading), self._critics, limit)
-        for critic, said in zip(self._critics, critiques, strict=True):
-            thread.apply(
-                Criticised(critic=critic.name, agent=critic.agent.identity, revision="", **vars(said))
-            )
-        seen = critics_verdict(self.rule, thread, self._names, document, "")
-        if known and not seen.unchecked:  # or a critic was not heard, which older findings must not hide
-            seen = known.without_old(seen)
-        pool = {self.rule.id: PoolEntry(self.rule, TrackRecord(), precedence=2)}
-        (row,) = compile_rows(pool, {(seen.rule_id, seen.version): {"critic": seen}}, History())
-        return row, thread.exchanges
+    def read(self, document: Document) -> tuple[Observation, Sequence[Exchange]]:
+        """The verdict, in which each `must` is a finding, and every comment."""
+        thread = Thread()
+        for event in hear(self._critics, thread, "", lambda: self._reading(document)):
+            thread.apply(event)
+        return critics_verdict(self.rule, thread, self._names, document, ""), thread.exchanges
 
     def estimates(self, document: Document) -> list[Estimate]:
         reading, found = self._reading(document), []

@@ -1,0 +1,31 @@
+"""Inline allowances, which waive an L1 rule for the next block, whoever made the finding."""
+
+from bisect import bisect_right
+
+from rule_pool.documents import Document
+from rule_pool.records import Evidence, Observation
+from rule_pool.rules.rule import Rule
+
+
+def with_allowances(document: Document, rule: Rule, seen: Observation) -> Observation:
+    if seen.status != "violated" or not (allowed := _allowed(document, rule, seen)):
+        return seen
+    if rule.risk != "L1":
+        note = f"An inline allowance has no power over an {rule.risk} rule."
+        return seen.model_copy(update={"note": f"{seen.note} {note}".strip()})
+    reasons = "; ".join(dict.fromkeys(allowed.values()))
+    note = f"{seen.note} {len(allowed)} of {len(seen.evidence)} allowed inline: {reasons}".strip()
+    left = tuple(evidence for evidence in seen.evidence if evidence not in allowed)
+    return seen.model_copy(update={"note": note, **({"evidence": left} if left else {"status": "waived"})})
+
+
+def _allowed(document: Document, rule: Rule, seen: Observation) -> dict[Evidence, str]:
+    """The findings that an allowance for this rule covers, each with its reason."""
+    own = [each for each in document.allowances if each.rule_id.casefold() == rule.id.casefold()]
+    allowed = {}
+    for evidence in seen.evidence if own else ():
+        start, end = document.span(evidence)
+        nearest = own[bisect_right(own, start, key=lambda allowance: allowance.start) - 1]
+        if evidence.quote and nearest.start <= start and end <= nearest.end:
+            allowed[evidence] = nearest.reason
+    return allowed

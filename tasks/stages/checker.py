@@ -1,0 +1,165 @@
+"""Checking a job's revisions: the common check, and the built-in rules that only a job has."""
+
+from collections.abc import Mapping
+from functools import cache, partial
+
+from gates.approval.replacing import home_of
+from gates.decision.instructions import brief_of, has_supplied_text
+from gates.decision.job_rules import mask_of
+from gates.decision.pool import PoolEntry, for_stages, in_force
+from rule_pool.detectors.base import Origins
+from rule_pool.detectors.sources import Sources
+from rule_pool.documents import Document, parse
+from rule_pool.ledger.journal import Journal
+from rule_pool.ledger.rulings import flagged
+from rule_pool.records import Comment, Stage
+from rule_pool.rules.selection import BRIEF, BUILT_IN, CLAIMS, CRITICS, EDITION, EDITOR, MASK
+from rule_pool.workspace import Workspace
+from tasks.check.critics import comments_for_the_writer, critics_verdict, hear
+from tasks.check.text_check import TextCheck
+from tasks.editions.checking import by_code, by_reviewer
+from tasks.editions.differences import paired
+from tasks.evidence.checking import SupportCheck
+from tasks.evidence.cited import record_cited
+from tasks.evidence.form import Claims
+from tasks.evidence.handover import sources_at_hand
+from tasks.models.model import Model
+from tasks.review.critics import Reading
+from tasks.review.guide import guide_for
+from tasks.review.judging import observation
+from tasks.revise.mending import may_change_supplied_text, open_comments
+from tasks.stages.models import Models
+from tasks.stages.observations import RecordedObservations
+
+
+class JobChecker:
+    def __init__(
+        self, workspace: Workspace, journal: Journal, pool: Mapping[str, PoolEntry], models: Models
+    ) -> None:
+        self._workspace, self._journal, self._pool, self._models = workspace, journal, pool, models
+        self._job = job = journal.job
+        self._document = cache(lambda revision: parse(job.texts[revision], job.formats[revision]))
+
+    def detect(self, revision: str, stage: Stage) -> TextCheck:
+        """All that code can find, and the breaches that people flagged."""
+        job, workspace, check = self._job, self._workspace, self._start(revision, stage)
+        check.detect(
+            origins=self._check_form(check) if workspace.has_library else None,
+            home=home_of(workspace, job.order),
+            published=True,
+            conversion=self._conversion(revision),
+        )
+        if edition := job.order.edition:
+            pairs, glossary = (
+                paired(self._document(edition.revision), check.document),
+                workspace.settings.glossary,
+            )
+            seen = by_code(self._pool[EDITION].rule, pairs, check.document, edition.language, glossary)
+            check.observations.add("detector", [seen])
+        check.observations.add("person", flagged(job, check.document, check.rules))
+        return check
+
+    def self_check(self, revision: str, *stages: Stage) -> None:
+        if self._models.writer and self._job.authors[revision] == "writer":
+            self._judge(self._start(revision, *stages), self._models.writer)
+
+    def review(self, revision: str, stage: Stage) -> TextCheck:
+        """Code, then the reviewer on whatever it has not yet judged in this text, and then the critics."""
+        check, reviewer = self.detect(revision, stage), self._models.reviewer
+        if reviewer:
+            self._judge(check, reviewer)
+        if self._workspace.has_library:
+            self._check_support(check, full=stage != "review")
+        if reviewer and (edition := self._job.order.edition):
+            self._compare_meaning(check, self._document(edition.revision), reviewer)
+        if self._models.critics:
+            self._hear_critics(check, revision, stage)
+        views = check.observations.views()
+        unjudged = [
+            observation(rule, "unknown", "no reviewer is set")
+            for rule in check.rules
+            if rule.judged
+            and not {"reviewer", "auditor", "critic"} & views.get((rule.id, rule.version), {}).keys()
+        ]
+        check.observations.add("reviewer", unjudged)
+        return check
+
+    def comments(self, check: TextCheck) -> list[Comment]:
+        """What the writer has to answer."""
+        job, comments = self._job, open_comments(check.rows())
+        if self._models.critics:
+            standing = [comment.evidence for comment in comments if comment.rule_id == CRITICS]
+            comments = [comment for comment in comments if comment.rule_id != CRITICS]
+            comments += comments_for_the_writer(job.thread, standing, check.document)
+        return list(filter(may_change_supplied_text, comments)) if has_supplied_text(job) else comments
+
+    def record_sources(self, document: Document) -> None:
+        if self._workspace.has_library:
+            record_cited(self._journal, Claims(self._workspace, self._job, document))
+
+    def _start(self, revision: str, *stages: Stage) -> TextCheck:
+        observations = RecordedObservations(self._journal, revision, self._pool)
+        return TextCheck(self._document(revision), for_stages(self._pool, *stages), observations)
+
+    def _conversion(self, revision: str) -> tuple[Document, Document] | None:
+        if (converted := self._job.conversions.get(revision)) and (saved := converted.saved_as):
+            return parse(saved.original, saved.format), self._document(converted.revision)
+        return None
+
+    def _judge(self, check: TextCheck, model: Model) -> None:
+        agent = model.agent.identity
+        apart = [
+            rule.id
+            for rule in check.rules
+            if rule.source == BUILT_IN and rule.id in (CLAIMS, CRITICS, EDITION)
+        ]
+        if self._job.instructions and not model.weighs_instructions:
+            why = "a small local model cannot weigh an editor's instruction"
+            beyond_it = [rule for rule in check.rules if rule.id in (BRIEF, EDITOR)]
+            check.observations.add(
+                model.role, (observation(rule, "unknown", why) for rule in beyond_it), agent
+            )
+            apart += BRIEF, EDITOR
+        check.judge(model.role, partial(model.judge, check.document), agent, leaving_out=apart)
+
+    def _check_form(self, check: TextCheck) -> Origins:
+        """Observe CLAIMS and MASK as far as code can. Returns each claim's number of independent sources."""
+        workspace, claims = self._workspace, Claims(self._workspace, self._job, check.document)
+        leaks = claims.leaks(mask_of(workspace, self._job), workspace.settings.experience)
+        faults, rules = {CLAIMS: claims.faults(), MASK: leaks}, [entry.rule for entry in self._pool.values()]
+        check.observations.add(
+            "detector", (claims.observed(r, faults[r.id]) for r in rules if r.id in faults)
+        )
+        return claims.origins() if any(isinstance(c, Sources) for rule in rules for c in rule.check) else []
+
+    def _check_support(self, check: TextCheck, *, full: bool) -> None:
+        claims = Claims(self._workspace, self._job, check.document)
+        support = SupportCheck(claims, self._pool[CLAIMS].rule, self._journal, self._workspace.settings)
+        for model, seen in support.run(self._models.reviewer, self._models.auditor, full=full):
+            check.observations.add(
+                model.role if model else "reviewer", [seen], model.agent.identity if model else ""
+            )
+
+    def _compare_meaning(self, check: TextCheck, original: Document, reviewer: Model) -> None:
+        rule, agent = self._pool[EDITION].rule, reviewer.agent.identity
+        if not check.observations.has_verdict("reviewer", rule, agent):
+            check.observations.add(
+                "reviewer", [by_reviewer(rule, paired(original, check.document), reviewer)], agent
+            )
+
+    def _hear_critics(self, check: TextCheck, revision: str, stage: Stage) -> None:
+        job, workspace, document, critics = self._job, self._workspace, check.document, self._models.critics
+
+        def reading() -> Reading:
+            guide = guide_for(workspace.root, job.order.task_type)
+            rules = [rule for rule in in_force(self._pool) if rule.source != BUILT_IN]
+            sources = sources_at_hand(Claims(workspace, job, document)) if workspace.has_library else []
+            return Reading(document, guide, brief_of(job), job.order.audience, rules, sources)
+
+        # A critic that could not be heard is tried again for as long as the writer could still answer it.
+        for event in hear(critics, job.thread, revision, reading, in_full=stage != "publish"):
+            self._journal.append(event)
+        verdict = critics_verdict(
+            self._pool[CRITICS].rule, job.thread, [critic.name for critic in critics], document, revision
+        )
+        check.observations.add("critic", [verdict])
