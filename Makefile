@@ -1,24 +1,39 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# torch stays out of the lock: its builds differ by platform, so no one list of hashes and dependencies fits.
+# The `local` extra stays out of the lock. torch's builds differ by platform, so no one list of hashes fits.
 TORCH := torch==2.13.0
+TRANSFORMERS := transformers==5.27.1
+# Without the extra, mypy cannot see those libraries' types.
+WITHOUT_LOCAL := --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators \
+	--no-warn-return-any --no-warn-unused-ignores
 
-.PHONY: install demo test quick lint docs lock
+.PHONY: install local fits-local demo test quick lint docs lock
 
 install: .venv/installed
 
+local: .venv/local
+
 .venv/installed: pyproject.toml requirements.lock
+	@$(PYTHON) scripts/check_platform.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps --require-hashes -r requirements.lock
-	$(BIN)/pip install --quiet $(TORCH)
+	$(BIN)/pip install --quiet --no-deps --only-binary :all: --require-hashes -r requirements.lock
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q rule_pool gates prompts tasks flows ruleproof
 	touch $@
 
-demo: install
+fits-local:
+	@$(PYTHON) scripts/check_platform.py local
+
+.venv/local: Makefile | fits-local .venv/installed
+	@echo "Fetching torch and transformers for local models: about 3 GB on Linux, 130 MB on a Mac."
+	@echo "Each model is downloaded on its first use. The demo's come to about 4 GB."
+	$(BIN)/pip install --quiet --only-binary :all: $(TORCH) $(TRANSFORMERS)
+	touch $@
+
+demo: local
 	$(BIN)/ruleproof demo
 
-test: install
+test: local
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 quick: install
@@ -27,12 +42,14 @@ quick: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
+	$(BIN)/mypy $(if $(wildcard .venv/local),,$(WITHOUT_LOCAL))
 	$(BIN)/lint-imports
 
 docs: install
 	$(BIN)/python -m tests.command_reference > docs/commands.md
 
+# chromadb lists onnxruntime for an embedder that Ruleproof never uses. Few Macs have a wheel of it, so it is left out.
 lock:
-	echo transformers | uv pip compile - pyproject.toml --extra dev --extra postgres --universal --python-version 3.11 \
+	echo $(TRANSFORMERS) | uv pip compile - pyproject.toml --extra dev --extra postgres --group lock \
+		--no-emit-package transformers --no-emit-package onnxruntime --universal --python-version 3.11 \
 		--generate-hashes --no-header --no-annotate --quiet --output-file requirements.lock
