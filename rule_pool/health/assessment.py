@@ -1,6 +1,5 @@
 """The health of a workspace's pool at one moment."""
 
-import gc
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -33,16 +32,11 @@ class Assessment:
 
 def assess(workspace: Workspace, at: datetime) -> Assessment:
     rules = applicable(workspace.rules)
-    gc.disable()  # now and later it would walk millions of new objects again and again, and none is garbage
-    try:
-        history = read_history(
-            workspace.ledger, workspace.ledger.links(*KINDS), at, (rule.id for rule in workspace.rules)
-        )
-        tallies = tally(history, opposites_of(rules))
-        found = diagnose(rules, history, tallies, _weak_agents(workspace, at), workspace.settings.health)
-    finally:
-        gc.freeze()
-        gc.enable()
+    history = read_history(
+        workspace.ledger, workspace.ledger.links(*KINDS), at, (rule.id for rule in workspace.rules)
+    )
+    tallies = tally(history, opposites_of(rules))
+    found = diagnose(rules, history, tallies, _weak_agents(workspace, at), workspace.settings.health)
     strangers = sorted(tallies.keys() - {rule.id for rule in workspace.rules} - {*BUILT_IN_IDS, EDITION})
     return Assessment(at, found, strangers, history, tallies)
 

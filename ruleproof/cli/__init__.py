@@ -1,7 +1,5 @@
 """The command line. Modules here import little at the top, so that every command starts quickly."""
 
-import atexit
-import gc
 import os
 import sys
 from collections.abc import Iterable
@@ -55,10 +53,7 @@ def build_app(groups: Iterable[str] = GROUPS) -> typer.Typer:
 def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
     words = sys.argv[3:] if sys.argv[1:2] == ["--workspace"] else sys.argv[1:]
-    if alone := [word for word in words[:1] if word in _IN_BULK]:
-        # They make almost no cycles, so looking for them, as they run and on exit, is time lost.
-        gc.set_threshold(100_000)
-        atexit.register(gc.freeze)
+    alone = [word for word in words[:1] if word in _IN_BULK]
     from ruleproof.cli.common import Exit, say  # after that, or pydantic scans every package for plugins
 
     sys.stdout, sys.stderr = reopened(sys.stdout), reopened(sys.stderr)
