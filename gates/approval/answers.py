@@ -16,7 +16,6 @@ from gates.approval.choices import (
 from gates.approval.people import Quorum
 from gates.approval.requests import closed_by, closing_key, expire_if_due, find_request, void_if_outdated
 from gates.decision.contracts import views_of
-from rule_pool.documents import parse
 from rule_pool.ledger.events.jobs import (
     Answer,
     Answered,
@@ -122,7 +121,7 @@ def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> st
     if ruling.answer == "flag":
         if not row or not can_be_flagged(row):
             return f"No rule {ruling.rule_id!r} applies to this text. `ruleproof show {job.id}` lists those that do."
-        if not parse(job.text, job.formats[job.revision]).find(ruling.quote):
+        if not job.document().find(ruling.quote):
             return "Those words are not in the text. Copy them exactly."
     return ""
 
@@ -142,11 +141,7 @@ def _record(
             ledger.append(KnowledgeSettled(domain=domain, outcome="waived"), job=job.id, now=now)
     elif ruling.answer == "dismiss" and row:
         covers = opinions(job)[row.rule_id]
-    elif (
-        ruling.answer == "flag"
-        and row
-        and (words := parse(job.text, job.formats[job.revision]).find(ruling.quote))
-    ):
+    elif ruling.answer == "flag" and row and (words := job.document().find(ruling.quote)):
         covers = [RulingScope(kind="flagged", rule_id=row.rule_id, version=row.version, quote=words.quote)]
     elif ruling.answer == "revise" and ruling.text is not None:
         revision = digest(ruling.text)

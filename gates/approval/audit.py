@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache
 
-from rule_pool.ledger.events.jobs import Contracted
+from rule_pool.ledger.events.jobs import Contracted, KeptRuling, RulingScope
+from rule_pool.ledger.job import Job
+from rule_pool.ledger.rulings import carried_over
 from rule_pool.ledger.store import Ledger
-from rule_pool.ledger.versions import Outcome, Version, list_documents
+from rule_pool.ledger.versions import Version, list_documents
 from rule_pool.records import Record, Risk, Row
-from rule_pool.rules.selection import CLAIMS, EDITION
 
 # How a contract's JSON shows a row that did not simply pass. The others need not be read.
 _NOT_CLEAN = ('"status":"violated"', '"status":"unknown"', '"status":"waived"', '"observer":"person"')
@@ -56,7 +57,7 @@ def audit(ledger: Ledger) -> list[Audited]:
         for version in document.versions:
             notable = [
                 row
-                for row in rows.get(version.job, ())
+                for row in rows.get(version.job.id, ())
                 if row.status in ("violated", "unknown", "waived") or row.vouched
             ]
             waivers = [waiver for row in notable for waiver in _waivers(ledger, version, row)]
@@ -65,24 +66,25 @@ def audit(ledger: Ledger) -> list[Audited]:
                     name=document.name,
                     version=version.number,
                     state=document.state_of(version),
-                    job=version.job,
+                    job=version.job.id,
                     task_type=version.order.task_type,
                     published=version.at,
                     submitter=version.order.by,
-                    approvers=tuple(one.by for one in version.approvals),
-                    reasons=tuple(one.reason for one in version.approvals if one.reason),
+                    approvers=tuple(one.by for one in version.job.approved_by),
+                    reasons=tuple(one.reason for one in version.job.approved_by if one.reason),
                     waivers=tuple(waivers),
                     open=tuple(row.rule_id for row in notable if row.status in ("violated", "unknown")),
-                    withdrawn=_takedown(document.withdrawals.get(version.number)),
+                    withdrawn=_takedown(version.withdrawal),
                 )
             )
     return sorted(found, key=lambda one: one.published)
 
 
-def _takedown(outcome: Outcome | None) -> Takedown | None:
-    if not outcome or not (asked := outcome.order.withdrawal):
+def _takedown(job: Job | None) -> Takedown | None:
+    if not job or not (asked := job.order.withdrawal):
         return None
-    return Takedown(at=outcome.at, reason=asked.reason, approvers=tuple(one.by for one in outcome.approvals))
+    approvers = tuple(one.by for one in job.approved_by)
+    return Takedown(at=job.delivered.ts, reason=asked.reason, approvers=approvers)
 
 
 def _waivers(ledger: Ledger, version: Version, row: Row) -> Iterator[Waiver]:
@@ -90,7 +92,8 @@ def _waivers(ledger: Ledger, version: Version, row: Row) -> Iterator[Waiver]:
     subjects = {one.quote or one.note for one in row.evidence} | {""}
     rulings: dict[tuple[str, str, str], list[str]] = {}
     text = cache(lambda: version.text(ledger))
-    for kind, by, reason, quote in _rulings(version, row):
+    for ruling in _rulings(version.job, row):
+        kind, by, reason, quote = ruling.kind, ruling.by, ruling.reason, ruling.quote
         is_in_row = row.vouched if kind == "dismissed" else quote in subjects
         if kind == "vouched" and quote == version.published.revision:
             rulings.setdefault((kind, by, reason), [])
@@ -106,17 +109,9 @@ def _waivers(ledger: Ledger, version: Version, row: Row) -> Iterator[Waiver]:
         )
 
 
-def _rulings(version: Version, row: Row) -> Iterator[tuple[str, str, str, str]]:
-    for kept in version.order.rulings:
-        if (kept.rule_id, kept.version) == (row.rule_id, row.version) and row.rule_id not in (
-            CLAIMS,
-            EDITION,
-        ):
-            yield kept.kind, kept.by, kept.reason, kept.quote
-    for answer in version.answers:
-        for cover in answer.covers:
-            if (cover.rule_id, cover.version) == (row.rule_id, row.version):
-                yield cover.kind, cover.by or answer.by, cover.reason or answer.reason, cover.quote
+def _rulings(job: Job, row: Row) -> list[KeptRuling | RulingScope]:
+    made: list[KeptRuling | RulingScope] = [*carried_over(job), *(cover for _, cover in job.rulings())]
+    return [one for one in made if (one.rule_id, one.version) == (row.rule_id, row.version)]
 
 
 def _each_once(quotes: Sequence[str]) -> tuple[str, ...]:

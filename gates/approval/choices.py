@@ -98,12 +98,8 @@ def cannot_dismiss(settings: Settings, job: Job, request: Request, row: Row, by:
         if owner in settings.groups(person):
             return ""
         return f"{row.rule_id} belongs to {owner}, and only they may dismiss a finding under it."
-    flaggers = {
-        cover.quote: one.event.by
-        for one in job.answers
-        for cover in one.event.covers
-        if cover.kind == "flagged" and cover.rule_id == row.rule_id
-    }
+    flags = (one for _, one in job.rulings() if one.kind == "flagged" and one.rule_id == row.rule_id)
+    flaggers = {flag.quote: flag.by for flag in flags}
     for flagger in filter(None, (flaggers.get(evidence.quote) for evidence in row.evidence)):
         if may_answer(settings, flagger) and (other := settings.person(flagger)) != person:
             return f"{other} flagged a breach of {row.rule_id}, and only they may dismiss it."

@@ -48,8 +48,7 @@ def approval_lost(settings: Settings, job: Job) -> str:
     """Why the approval to publish would not be enough today, if it would not."""
     assert job.approval
     by = job.approval.by
-    request = next(one.event.request for one in job.requests if one.event.request.id == job.approval.request)
-    quorum = Quorum.of(settings, job, request)
+    quorum = Quorum.of(settings, job, job.request_with(job.approval.request))
     if may_answer(settings, by) and settings.person(by) not in quorum.barred and quorum.including(by).met:
         return ""
     return "Someone who approved it has since left the approvers, or their group."

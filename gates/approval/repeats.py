@@ -4,7 +4,6 @@ import re
 from functools import cache
 
 from gates.decision.contracts import views_of
-from rule_pool.documents import parse
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.rulings import findings
 from rule_pool.records import Evidence, Row
@@ -15,7 +14,7 @@ _REPEATED = "The words stand in the text more than once, and your answer covers 
 def rows_to_show(job: Job) -> list[Row]:
     """A model's quote is placed where it first occurs, which may be the one place where it is innocent."""
     views, rows = views_of(job.observed, job.revision), []
-    document = cache(lambda: parse(job.text, job.formats[job.revision]))
+    document = cache(job.document)
     for row in job.contract.rules:
         opinions = {
             evidence

@@ -1,4 +1,4 @@
-"""What stands under a job's name, which approving would replace or take down."""
+"""What stands under a document's name: its file, any edit by hand, and what approving a job would replace."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from rule_pool.detectors.base import Home
-from rule_pool.ledger.events.jobs import Displaced, Submitted
+from rule_pool.ledger.events.jobs import Submitted
 from rule_pool.ledger.job import ENDED, Job
 from rule_pool.ledger.versions import Version, find_document
 from rule_pool.text.language import NAMES
@@ -27,7 +27,32 @@ def files_of(workspace: Workspace, versions: Iterable[Version]) -> list[Path]:
     for version in versions:
         out = version.published
         places += file_of(workspace, version.order), None if out.by_command else workspace.root / out.location
-    return [file for file in dict.fromkeys(places) if file and file.is_file() and not file.is_symlink()]
+    return [file for file in dict.fromkeys(places) if file and _is_plain(file)]
+
+
+def live_file(workspace: Workspace, version: Version) -> Path | None:
+    """The file in which readers find this version."""
+    return next(iter(files_of(workspace, [version])), None)
+
+
+def edit_by_hand(file: Path | None, approved: str | None) -> str | None:
+    """What the file holds, if that is not the approved text.
+
+    Git and editors change line endings, the last line break and the byte order mark unasked, so those are no edit.
+    """
+    if not file or not _is_plain(file):
+        return None
+    found = file.read_bytes().decode("utf-8-sig", errors="replace")
+    return None if approved is not None and _normalised(found) == _normalised(approved) else found
+
+
+def _normalised(text: str) -> str:
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").removesuffix("\n")
+
+
+def _is_plain(file: Path) -> bool:
+    """A link could lead to any file on the machine, so none is followed."""
+    return file.is_file() and file.resolve() == file
 
 
 def home_of(workspace: Workspace, order: Submitted, file: Path | None = None) -> Home:
@@ -49,16 +74,14 @@ class Replaced:
         """For a job that has ended, what it did replace."""
         ledger = workspace.ledger
         document = find_document(ledger, job.order.name)
-        version, found = document.live if document else None, None
         if job.state in ENDED:
-            numbers = [one.number for one in document.versions if one.job == job.id] if document else []
-            follows = document and numbers and numbers[0] > 1 and numbers[0] - 1 not in document.withdrawals
-            version = document.versions[numbers[0] - 2] if document and follows else None
-            found = next((one.event.text for one in ledger.read(Displaced, job=job.id)), None)
-        elif (file := file_of(workspace, job.order)) and file.is_file() and file.resolve() == file:
-            found = file.read_bytes().decode(errors="replace")
+            version = document.replaced_by(job.id) if document else None
+            return cls(version, version.text(ledger) if version else None, job.displaced)
+        version = document.live if document else None
         approved = version.text(ledger) if version else None
-        return cls(version, approved, None if found == approved else found)
+        corrected = None if job.order.withdrawal else version
+        file = live_file(workspace, corrected) if corrected else file_of(workspace, job.order)
+        return cls(version, approved, edit_by_hand(file, approved))
 
     @property
     def text(self) -> str | None:
@@ -72,7 +95,7 @@ class Replaced:
             if self.found is not None:
                 yield "The file that is there now is no approved version. The ledger will keep its text."
             return
-        people = " and ".join(approval.by for approval in version.approvals)
+        people = " and ".join(approval.by for approval in version.job.approved_by)
         yield f"Version {version.number} is live. It was approved by {people}, and published on {version.at:%Y-%m-%d}."
         if self.found is not None:
             yield "The live text has been edited by hand since. The ledger will keep that text."

@@ -50,8 +50,7 @@ def history_of(job: "Job", revision: str) -> History:
         if event.revision != revision
         for seen in event.observations
         for evidence in findings(seen)
-        if not (ruled := rulings.on_finding(event.revision, event.observer, seen, evidence))
-        or ruled.kind != "dismissed"
+        if not rulings.dismisses(event.revision, event.observer, seen, evidence)
     )
     rows = (
         row for event in job.contracts if event.contract.revision != revision for row in event.contract.rules

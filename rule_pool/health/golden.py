@@ -11,9 +11,9 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from rule_pool.documents import parse
-from rule_pool.health.history import text_of
 from rule_pool.health.precedents import sentence_around
 from rule_pool.ledger.events.jobs import Answered, Requested
+from rule_pool.ledger.job import text_of
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import applicable
 from rule_pool.system.errors import InputError

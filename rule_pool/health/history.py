@@ -1,4 +1,4 @@
-"""The ledger, boiled down to what health needs.
+"""Who found what in each revision, and how each rule's wording has moved: all that health counts.
 
 A million observations must take seconds, so payloads are read as plain JSON and times are epoch seconds.
 """
@@ -12,20 +12,17 @@ from typing import Any, NamedTuple
 
 from pydantic_core import from_json
 
-from rule_pool.documents import parse
 from rule_pool.ledger.chain import Link
 from rule_pool.ledger.events import FORMAT
-from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.ledger.events.evolution import ActivationsImported, RuleConfirmed
-from rule_pool.ledger.events.jobs import Answered, Gated, Observed, Revised, Submitted
+from rule_pool.ledger.events.jobs import Answered, Gated, Observed, Submitted
 from rule_pool.ledger.events.rules import RuleRecorded
+from rule_pool.ledger.job import load_job
+from rule_pool.ledger.rulings import Rulings, findings
 from rule_pool.ledger.store import Ledger
 from rule_pool.system.errors import InputError
 
-KINDS = (
-    *(Submitted, Observed, Gated, Answered, Criticised, Reconsidered),
-    *(ActivationsImported, RuleRecorded, RuleConfirmed),
-)
+KINDS = (Submitted, Observed, Gated, Answered, ActivationsImported, RuleRecorded, RuleConfirmed)
 
 BROKEN = ("violated", "waived")
 """A waiver excuses a violation; it does not undo it."""
@@ -47,32 +44,24 @@ Line = tuple[float, str, str, str, str]
 
 @dataclass(slots=True)
 class Trail:
-    """What one job, or one imported task, left behind."""
+    """The verdicts that one job left behind."""
 
     id: str
     at: float
     task_type: str = ""
     revisions: dict[str, dict[str, Look]] = field(default_factory=dict)
     """Looks by observer. The revision that the job dealt with last comes last."""
-    dismissed: dict[tuple[str, str], set[str]] = field(default_factory=dict)
-    """For a rule and a quote, the revisions in which that finding is dismissed."""
-    kept: dict[tuple[str, str], set[str]] = field(default_factory=dict)
-    """For a rule and a quote, the sentences in which it was dismissed in an earlier version of the document."""
+    has_dismissals: bool = False
+    dismissed: set[tuple[str, str, str]] = field(default_factory=set)
+    """The revision, observer and rule of each verdict whose findings are all dismissed."""
     overruled: dict[str, set[str]] = field(default_factory=dict)
     """By revision, the rules that lost a conflict."""
     clashes: set[tuple[str, str]] = field(default_factory=set)
     """Declared opposites that met at a gate."""
-    reasons: tuple[str, ...] = ()
-    """Why people sent it back."""
-    points: list[str] = field(default_factory=list)
-    """What each of the critics' points would teach. Nothing for a matter of taste, or one that was withdrawn."""
 
     def visit(self, revision: str) -> dict[str, Look]:
         self.revisions[revision] = looks = self.revisions.pop(revision, {})
         return looks
-
-    def is_dismissed(self, revision: str, look: Look, rule_id: str) -> bool:
-        return all(revision in self.dismissed.get((rule_id, quote), ()) for quote in look.quotes[rule_id])
 
 
 @dataclass(slots=True)
@@ -132,39 +121,32 @@ def read_history(
         else:
             _of_rule(history, link.type, from_json(link.payload), at)
     for trail in history.jobs.values():
-        if trail.dismissed or trail.kept:
-            _carry_dismissals(ledger, trail)
+        if trail.has_dismissals:
+            trail.dismissed = _dismissed(ledger, trail.id, until)
     return history
 
 
-def text_of(ledger: Ledger, job: str, revision: str) -> str:
-    key = Revised(revision=revision, text="", author="writer").key_in(job)
-    return found.event.text if (found := ledger.get(Revised, key)) else ""
-
-
-def _carry_dismissals(ledger: Ledger, trail: Trail) -> None:
-    """As at the gate, a dismissal reaches another revision only if the words stand in the same sentences."""
-    read = cache(lambda revision: parse(text_of(ledger, trail.id, revision)))
-    for rule_id, quote in trail.dismissed.keys() | trail.kept.keys():
-        ruled = trail.dismissed.setdefault((rule_id, quote), set())
-        others = [
-            revision
-            for revision, looks in trail.revisions.items()
-            if revision not in ruled and any(quote in look.quotes.get(rule_id, ()) for look in looks.values())
-        ]
-        if quote and others:
-            covered = trail.kept.get((rule_id, quote), set()).union(
-                *(read(one).places_of(quote) for one in ruled)
-            )
-            ruled.update(one for one in others if (found := read(one).places_of(quote)) and found <= covered)
+def _dismissed(ledger: Ledger, job_id: str, until: datetime) -> set[tuple[str, str, str]]:
+    """The job's own rulings are asked, so a dismissal reaches exactly as far as it does at the gate."""
+    job = load_job(ledger, job_id, until)
+    rulings = Rulings.of(job)
+    latest = {
+        (event.revision, event.observer, seen.rule_id): seen
+        for event in job.observed
+        for seen in event.observations
+    }
+    return {
+        (revision, observer, rule_id)
+        for (revision, observer, rule_id), seen in latest.items()
+        if findings(seen) and all(rulings.dismisses(revision, observer, seen, one) for one in findings(seen))
+    }
 
 
 def _of_job(trail: Trail, kind: str, event: dict[str, Any], at: float) -> None:
     match kind:
         case Submitted.type:
             trail.task_type = event["task_type"]
-            for kept in (kept for kept in event.get("rulings", ()) if kept["kind"] == "dismissed"):
-                trail.kept.setdefault((kept["rule_id"], kept["quote"]), set()).add(kept["sentence"])
+            trail.has_dismissals = any(kept["kind"] == "dismissed" for kept in event.get("rulings", ()))
         case Observed.type:
             statuses = {seen["rule_id"]: seen["status"] for seen in event["observations"]}
             quotes = {
@@ -177,23 +159,10 @@ def _of_job(trail: Trail, kind: str, event: dict[str, Any], at: float) -> None:
             trail.visit(event["revision"])
             trail.overruled[event["revision"]] = set(event["overruled"])
             trail.clashes.update(event["overruled"].items(), event["tied"].items())
-        case Criticised.type:
-            for remark in event["remarks"]:
-                trail.points.append("" if remark["grade"] == "may" else remark["lesson"] or remark["problem"])
-        case Reconsidered.type:
-            for look in event["looks"]:
-                if look["outcome"] == "withdrawn":
-                    trail.points[look["point"] - 1] = ""
         case Answered.type:
-            if event["answer"] == "revise":
-                trail.reasons += (event["reason"],)
             for cover in event["covers"]:
-                words = cover["rule_id"], cover["quote"]
                 if cover["kind"] == "dismissed":
-                    trail.dismissed.setdefault(words, set()).add(next(reversed(trail.revisions), ""))
-                elif cover["kind"] == "flagged":  # the later word wins
-                    trail.dismissed.pop(words, None)
-                    trail.kept.pop(words, None)
+                    trail.has_dismissals = True
                 elif cover["kind"] == "vouched":
                     _add(trail, cover["quote"], "person", Look(at, "", {cover["rule_id"]: "applied"}, {}))
 

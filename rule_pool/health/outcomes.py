@@ -90,7 +90,7 @@ def _job_outcomes(trail: Trail, tallies: Tallies) -> None:
             if observer == "writer":
                 continue
             by_code = observer == "detector"
-            broken = {r for r in look.quotes if by_code or not trail.is_dismissed(revision, look, r)} - lost
+            broken = {r for r in look.quotes if (revision, observer, r) not in trail.dismissed} - lost
             clean = {r for r, status in look.statuses.items() if status == "applied"} - lost
             # Cutting the offending passage may leave the rule nothing to apply to. That mends it too.
             clean |= {r for r in standing[by_code] if look.statuses.get(r) == "not_applicable"}
@@ -127,11 +127,11 @@ def _job_pairs(trail: Trail, tallies: Tallies) -> None:
             tallies[rule_id].pairs.append(pair)
         for rule_id in (writer.quotes.keys() ^ reviewer.quotes.keys()) & both:
             accuser = "writer" if rule_id in writer.quotes else "reviewer"
-            look = looks[accuser]
-            dispute = Dispute(
-                pair, accuser, look.quotes[rule_id][0], trail.is_dismissed(revision, look, rule_id)
+            quote, dismissed = (
+                looks[accuser].quotes[rule_id][0],
+                (revision, accuser, rule_id) in trail.dismissed,
             )
-            tallies[rule_id].disputes.append(dispute)
+            tallies[rule_id].disputes.append(Dispute(pair, accuser, quote, dismissed))
 
 
 def _decided(look: Look) -> set[str]:

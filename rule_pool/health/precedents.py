@@ -5,8 +5,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from rule_pool.documents import parse
-from rule_pool.health.history import History, text_of
+from rule_pool.health.history import History
 from rule_pool.health.outcomes import Dispute
+from rule_pool.ledger.job import text_of
 from rule_pool.ledger.store import Ledger
 
 
@@ -34,8 +35,7 @@ def precedents(history: History, rule_id: str) -> Iterator[Precedent]:
             quotes = [
                 look.quotes[rule_id][0]
                 for who, look in checks.items()
-                if rule_id in look.quotes
-                and (who == "detector" or not trail.is_dismissed(revision, look, rule_id))
+                if rule_id in look.quotes and (revision, who, rule_id) not in trail.dismissed
             ]
             pair = [rule_id in seen[who].quotes for who in ("writer", "reviewer") if who in seen]
             at = max(look.at for look in checks.values())

@@ -1,9 +1,11 @@
-"""A job's state, which is nothing but its events read in order."""
+"""A job's state, which is nothing but its events read in order. Every other view of a job is built on it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import TYPE_CHECKING, Literal
 
+from rule_pool.documents import Document, parse
 from rule_pool.ledger.critic_thread import Thread
 from rule_pool.ledger.events import Event
 from rule_pool.ledger.events import jobs as events
@@ -28,7 +30,11 @@ _COURSE = (
     *(events.PublishingAbandoned, events.Failed, events.Resumed, events.Cancelled, events.PartlyApproved),
     events.Withdrawn,
 )
-_SUBSTANCE = (events.Revised, events.Observed, events.Contracted, ModelCalled, Criticised, Reconsidered)
+_SUBSTANCE = (
+    *(events.Revised, events.Observed, events.Contracted, events.Displaced, events.AnswerRefused),
+    *(ModelCalled, Criticised, Reconsidered),
+)
+_IN_HISTORY = {*_COURSE, events.AnswerRefused}
 
 
 @dataclass
@@ -50,6 +56,8 @@ class Job:
     """Where the present allowance of rounds began."""
     revision: str = ""
     error: str = ""
+    history: list["Logged[Event]"] = field(default_factory=list)
+    """Every event that settled where it stands, and every answer that was refused."""
     request: Request | None = None
     """The one that is open."""
     requests: list["Logged[events.Requested]"] = field(default_factory=list)
@@ -68,6 +76,8 @@ class Job:
     publishing: events.Publishing | None = None
     """An attempt to publish whose result is not recorded."""
     published: events.Published | None = None
+    displaced: str | None = None
+    """A text that nobody approved, which stood at its destination."""
     gaps: dict[str, events.KnowledgeRequested] = field(default_factory=dict)
     """Knowledge requests that are open, by domain."""
     asked_for: set[str] = field(default_factory=set)
@@ -94,6 +104,9 @@ class Job:
     def text(self) -> str:
         return self.texts.get(self.revision, "")
 
+    def document(self) -> Document:
+        return parse(self.text, self.formats[self.revision])
+
     @property
     def first_draft(self) -> str:
         """Its revision. The texts that a correction or an edition starts from are stored before it."""
@@ -104,6 +117,27 @@ class Job:
     @property
     def contract(self) -> Contract:
         return self.contracts[-1].contract
+
+    @property
+    def delivered(self) -> "Logged[Event]":
+        """For a job that is published or withdrawn, the event that says so."""
+        done = events.Published, events.Withdrawn
+        return next(logged for logged in reversed(self.history) if isinstance(logged.event, done))
+
+    @property
+    def approved_by(self) -> list[events.PartlyApproved | events.Answered]:
+        """Every approval of the request on which the job is delivered."""
+        return [*(logged.event for logged in self.approvals), self.approval] if self.approval else []
+
+    def rulings(self) -> Iterator[tuple[events.Answered, events.RulingScope]]:
+        """Each waiver, dismissal and flag in the name of whoever made it, with the answer that brought it."""
+        for answer in (logged.event for logged in self.answers):
+            for cover in answer.covers:
+                word = {"by": cover.by or answer.by, "reason": cover.reason or answer.reason}
+                yield answer, cover.model_copy(update=word)
+
+    def request_with(self, request_id: str) -> Request:
+        return next(one.event.request for one in self.requests if one.event.request.id == request_id)
 
     @property
     def cost(self) -> float | None:
@@ -122,8 +156,10 @@ class Job:
         tokens = f"{self.tokens:,} tokens ({cached:,} cached)" if cached else f"{self.tokens:,} tokens"
         return f"{calls}, {tokens}, {cost}"
 
-    def catch_up(self, ledger: "Ledger") -> None:
+    def catch_up(self, ledger: "Ledger", until: datetime | None = None) -> None:
         for logged in ledger.read(*_COURSE, *_SUBSTANCE, job=self.id, after=self.seq):
+            if until and logged.ts > until:
+                break
             self._apply(logged)
 
     def _add_revision(self, event: events.Revised) -> None:
@@ -138,7 +174,9 @@ class Job:
 
     def _apply(self, logged: "Logged[Event]") -> None:
         self.seq, self.updated = logged.seq, logged.ts
-        match event := logged.event:
+        if type(event := logged.event) in _IN_HISTORY:
+            self.history.append(logged)
+        match event:
             case events.Submitted():
                 self.revision = event.revision
             case events.Revised():
@@ -152,6 +190,8 @@ class Job:
                 self.thread.apply(event)
             case ModelCalled():
                 self.calls.append(event)
+            case events.Displaced():
+                self.displaced = event.text
             case events.KnowledgeRequested():
                 self.gaps[event.domain] = event
                 self.asked_for.add(event.domain)
@@ -227,24 +267,43 @@ class Job:
         self.state, self.step, self.request, self.turn = "running", step, None, self.turn + 1
 
 
-def load_job(ledger: "Ledger", job_id: str) -> Job:
+def load_job(ledger: "Ledger", job_id: str, until: datetime | None = None) -> Job:
     first = ledger.get(events.Submitted, f"job/{job_id.strip().lower()}")
     if not first:
         raise InputError(f"There is no job {job_id!r}.", hint="`ruleproof jobs` lists them.")
     job = Job(first.job, first.event, first.ts)
-    job.catch_up(ledger)
+    job.catch_up(ledger, until)
     return job
 
 
-class Board:
-    """Where every job stands, without texts, contracts or calls. Catching up reads only what is new."""
+def jobs_named(ledger: "Ledger", name: str) -> list[Job]:
+    """Where each job under a name stands, as on a board."""
+    jobs = [Job(first.job, first.event, first.ts) for first in ledger.where(events.Submitted, "name", name)]
+    for job in jobs:
+        for logged in ledger.read(*_COURSE, job=job.id):
+            job._apply(logged)
+    return jobs
 
-    def __init__(self) -> None:
+
+def text_of(ledger: "Ledger", job_id: str, revision: str) -> str:
+    """One text of a job, without reading the rest."""
+    found = ledger.get(events.Revised, f"revision/{job_id}/{revision}")
+    return found.event.text if found else ""
+
+
+class Board:
+    """Where every job stands, without texts, contracts or calls, unless those kinds are `also` asked for.
+
+    Catching up reads only what is new.
+    """
+
+    def __init__(self, *also: type[Event]) -> None:
+        self._kinds: tuple[type[Event], ...] = (*_COURSE, *also)
         self.jobs: dict[str, Job] = {}
         self._seq = 0
 
     def catch_up(self, ledger: "Ledger") -> list[Job]:
-        for logged in ledger.read(*_COURSE, after=self._seq):
+        for logged in ledger.read(*self._kinds, after=self._seq):
             self._seq = logged.seq
             if isinstance(logged.event, events.Submitted):
                 self.jobs[logged.job] = Job(logged.job, logged.event, logged.ts)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from rule_pool.documents import Document, parse
@@ -73,24 +73,21 @@ class Rulings:
         rulings = cls(
             {revision: _Text(revision, text, job.formats[revision]) for revision, text in job.texts.items()}
         )
-        shown = {asked.event.request.id: asked.event.request.binding.text for asked in job.requests}
-        for kept in job.order.rulings:
-            if kept.rule_id not in (CLAIMS, EDITION):  # the sentence may be the same, and its source not
-                made = rulings._made.setdefault(_Words(kept.rule_id, kept.version, kept.quote), {})
-                made[kept.sentence] = Ruled(kept.kind, kept.by, kept.reason, kept.made_in)
-        for answer in (logged.event for logged in job.answers if logged.event.covers):
-            text = rulings._texts[shown[answer.request]]
-            found = _findings_by_words(job, text.revision)
-            for cover in answer.covers:
-                words = _Words(cover.rule_id, cover.version, cover.quote)
-                ruled = Ruled(cover.kind, cover.by or answer.by, cover.reason or answer.reason)
-                if cover.kind == "vouched":
-                    rulings._vouched[words] = ruled
-                elif cover.kind == "flagged":  # the later word wins
-                    rulings._made.pop(words, None)
-                else:
-                    places = (place for finding in found.get(words, ()) for place in text.places(*finding))
-                    rulings._made.setdefault(words, {}).update(dict.fromkeys(places, ruled))
+        for kept in carried_over(job):
+            made = rulings._made.setdefault(_Words(kept.rule_id, kept.version, kept.quote), {})
+            made[kept.sentence] = Ruled(kept.kind, kept.by, kept.reason, kept.made_in)
+        found = cache(partial(_findings_by_words, job))
+        for answer, cover in job.rulings():
+            text = rulings._texts[job.request_with(answer.request).binding.text]
+            words = _Words(cover.rule_id, cover.version, cover.quote)
+            ruled = Ruled(cover.kind, cover.by, cover.reason)
+            if cover.kind == "vouched":
+                rulings._vouched[words] = ruled
+            elif cover.kind == "flagged":  # the later word wins
+                rulings._made.pop(words, None)
+            else:
+                places = (place for one in found(text.revision).get(words, ()) for place in text.places(*one))
+                rulings._made.setdefault(words, {}).update(dict.fromkeys(places, ruled))
         return rulings
 
     def on_finding(
@@ -103,6 +100,10 @@ class Rulings:
         if any(not one or (one.kind == "dismissed" and observer == "detector") for one in each):
             return None
         return each[0]
+
+    def dismisses(self, revision: str, observer: Observer, seen: Observation, evidence: Evidence) -> bool:
+        ruled = self.on_finding(revision, observer, seen, evidence)
+        return bool(ruled and ruled.kind == "dismissed")
 
     def vouching(self, revision: str, seen: Observation) -> Ruled | None:
         return self._vouched.get(_Words(seen.rule_id, seen.version, revision))
@@ -122,6 +123,11 @@ class Rulings:
         )
 
 
+def carried_over(job: "Job") -> list["KeptRuling"]:
+    """From earlier versions. Not under CLAIMS or EDITION: a sentence may be the same, and its source not."""
+    return [kept for kept in job.order.rulings if kept.rule_id not in (CLAIMS, EDITION)]
+
+
 def _findings_by_words(job: "Job", revision: str) -> dict[_Words, list[tuple[Evidence, Observer]]]:
     found: dict[_Words, list[tuple[Evidence, Observer]]] = {}
     for event in job.observed:
@@ -134,13 +140,11 @@ def _findings_by_words(job: "Job", revision: str) -> dict[_Words, list[tuple[Evi
 
 def flagged(job: "Job", document: Document, rules: Iterable[Rule]) -> Iterator[Observation]:
     """A breach that a person flagged stands for as long as its words are in the text."""
-    flags = [
-        (one.event, cover) for one in job.answers for cover in one.event.covers if cover.kind == "flagged"
-    ]
+    flags = [cover for _, cover in job.rulings() if cover.kind == "flagged"]
     for rule in rules if flags else ():
         evidence = {
-            found.quote: found.model_copy(update={"note": f"flagged by {answer.by}: {answer.reason}"})
-            for answer, cover in flags
+            found.quote: found.model_copy(update={"note": f"flagged by {cover.by}: {cover.reason}"})
+            for cover in flags
             if cover.rule_id == rule.id and (found := document.find(cover.quote))
         }
         if evidence:

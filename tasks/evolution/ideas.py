@@ -11,7 +11,9 @@ from rule_pool.health.flags import RuleHealth
 from rule_pool.health.likeness import keywords, largest_group, likeness
 from rule_pool.health.precedents import Disputed, breaches, disputed_passages
 from rule_pool.health.scores import DAY
+from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.ledger.events.evolution import Change, Kind, Replay
+from rule_pool.ledger.job import Board
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest
@@ -54,11 +56,17 @@ def for_rule(workspace: Workspace, found: Assessment, own: RuleHealth, taken: To
 def for_reasons(workspace: Workspace, found: Assessment, taken: Topics) -> Iterator[Idea]:
     """A thing that people or critics keep asking for is a rule that nobody has written down."""
     start = found.history.until - workspace.settings.health.window_days * DAY
-    trails = [trail for trail in found.history.jobs.values() if trail.at > start]
+    board = Board(Criticised, Reconsidered).catch_up(workspace.ledger)
+    jobs = [job for job in board if job.submitted.timestamp() > start]
     known = [keywords(topic) for kind, topic in taken if kind == "add"]
-    reasons = [(trail.id, why) for trail in trails for why in trail.reasons]
+    reasons = [(job.id, answer.reason) for job in jobs for answer in job.instructions]
     yield from _recurring(workspace, reasons, known, "People sent {} jobs back for a like reason.")
-    points = [(trail.id, point) for trail in trails for point in trail.points if point]
+    points = [
+        (job.id, point.remark.lesson or point.remark.problem)
+        for job in jobs
+        for point in job.thread.exchanges
+        if point.remark.grade != "may" and point.look.said != "withdrawn"
+    ]
     known += (keywords(rule.text) for rule in workspace.rules)
     yield from _recurring(workspace, points, known, "Critics made a like point in {} jobs.")
 

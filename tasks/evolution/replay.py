@@ -5,9 +5,10 @@ from itertools import islice, zip_longest
 
 from rule_pool.documents import parse
 from rule_pool.health.golden import golden_cases
-from rule_pool.health.history import History, text_of
+from rule_pool.health.history import History
 from rule_pool.health.precedents import precedents
 from rule_pool.ledger.events.evolution import Flip, Replay
+from rule_pool.ledger.job import text_of
 from rule_pool.records import Role
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule

@@ -16,9 +16,9 @@ from rule_pool.ledger.events.jobs import (
     PublishingAbandoned,
     Withdrawn,
 )
-from rule_pool.ledger.job import Job
+from rule_pool.ledger.job import ENDED, Job, jobs_named
 from rule_pool.ledger.store import Ledger
-from rule_pool.ledger.versions import last_change, unsettled_attempts
+from rule_pool.ledger.versions import find_document
 from rule_pool.records import Request
 from rule_pool.system.errors import ServiceError
 from rule_pool.system.files import digest
@@ -41,7 +41,8 @@ def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
     publisher, publication = deliverer_of(workspace, job.order), Publication.of(job)
     if not job.publishing:
         publisher.check()
-        if earlier := unsettled_attempts(ledger, job.order.name):
+        others = jobs_named(ledger, job.order.name)
+        if earlier := [other for other in others if other.publishing and other.state not in ENDED]:
             raise ServiceError(
                 f"Job {earlier[0].id} began to publish or withdraw {job.order.name}, and its result is not known.",
                 hint=f"Settle that with `ruleproof resume {earlier[0].id}`, then resume this job.",
@@ -77,7 +78,9 @@ def _record_intent(workspace: Workspace, job: Job, now: datetime) -> bool:
         if void_if_outdated(workspace, ledger, job, now):
             return False
         why = approval_lost(workspace.settings, job)
-        if last_change(ledger, job.order.name) > job.requests[-1].seq:
+        if (document := find_document(ledger, job.order.name)) and document.last_change > job.requests[
+            -1
+        ].seq:
             why = "Another job changed what is live under this name after the request was made."
         if why:
             voided = Lapsed(request=job.approval.request, cause="voided", why=why)

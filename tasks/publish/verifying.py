@@ -39,7 +39,7 @@ def publications_of(
     versions = [(d, one) for d in documents for one in d.versions if one.published.revision == revision]
     if live and not any(one is document.live for document, one in versions):
         document, last = versions[-1]
-        raise RefusedError(f"The text is not live. {document.standing_of(last)}", where=file)
+        raise RefusedError(f"The text is not live. {document.describe(last)}", where=file)
     owners = _documents_at(workspace, file) if live else []
     if owners and not any(one.live and one.live.published.revision == revision for one in owners):
         raise RefusedError(f"This is not the live text of {owners[0].name}, whose file it is.", where=file)

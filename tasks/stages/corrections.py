@@ -1,6 +1,6 @@
 """A job under a live name is a correction: it takes over that version's terms, its text and its rulings."""
 
-from gates.approval.replacing import file_of
+from gates.approval.replacing import edit_by_hand, live_file
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.rulings import Rulings
@@ -14,14 +14,14 @@ def as_correction(workspace: Workspace, order: Submitted) -> tuple[Submitted, li
     """The order, filled in from the live version if there is one, and the texts to store with it."""
     if not (live := live_version(workspace.ledger, order.name)):
         return order, []
-    earlier = load_job(workspace.ledger, live.job)
+    earlier = load_job(workspace.ledger, live.job.id)
     taken = terms_from(live.order, order)
     taken["rulings"] = Rulings.of(earlier).kept_in(earlier.revision, live.number)
     if order.revision:
         return order.model_copy(update=taken), []
     # An edit by hand is what readers see, so it is checked and approved with the rest, not dropped.
-    file = file_of(workspace, order)
-    base = given_text(earlier, read_text(file) if file and file.is_file() else "")
+    file = live_file(workspace, live)
+    base = given_text(earlier, read_text(file) if file and edit_by_hand(file, earlier.text) else "")
     taken["base"] = base.revision
     if not order.brief:
         taken["revision"] = base.revision

@@ -63,9 +63,9 @@ def as_edition(workspace: Workspace, order: Submitted) -> tuple[Submitted, list[
         )
     original = required_live(find_document(ledger, edition.of), edition.of)
     edition = Edition(of=edition.of, revision=original.published.revision, language=edition.language)
-    taken, texts = terms_from(original.order, order), [given_text(load_job(ledger, original.job))]
+    taken, texts = terms_from(original.order, order), [given_text(load_job(ledger, original.job.id))]
     if live and earlier and order.base and earlier.revision != edition.revision:
         taken["revision"] = ""  # the writer brings it up to date
         edition = edition.model_copy(update={"earlier": earlier.revision})
-        texts.append(given_text(job := load_job(ledger, live.job), job.texts[earlier.revision]))
+        texts.append(given_text(job := load_job(ledger, live.job.id), job.texts[earlier.revision]))
     return order.model_copy(update={**taken, "edition": edition}), texts

@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from gates.approval.binding import bind
-from gates.approval.replacing import Replaced, file_of, files_of
+from gates.approval.replacing import Replaced, edit_by_hand, file_of, files_of
 from gates.approval.requests import next_request_id
 from rule_pool.ledger.events.jobs import Contracted, Gated, Revised, Submitted, Withdrawal
 from rule_pool.ledger.job import Job, load_job
@@ -51,10 +51,10 @@ def submit_withdrawal(workspace: Workspace, name: str, reason: str, *, by: str =
 
 
 def _location(workspace: Workspace, live: Version) -> str:
-    """Where it went out, unless the folder has been moved and its very text stands in today's."""
-    text = live.text(workspace.ledger).encode()
+    """Where it went out, unless the folder has been moved and its text stands in today's."""
+    text = live.text(workspace.ledger)
     files = [] if live.published.by_command else files_of(workspace, [live])
-    same = (_as_location(workspace, file) for file in files if file.read_bytes() == text)
+    same = (_as_location(workspace, file) for file in files if edit_by_hand(file, text) is None)
     return next(same, live.published.location)
 
 

@@ -45,9 +45,10 @@ def test_a_job_gives_one_outcome(office, past, revisions, expected):
     assert past.outcomes("A") == expected
 
 
-def test_people_and_gates_have_the_last_word(office, past):
-    office.rules(rule("A"), rule("B"))
-    past.job().seen("reviewer", {"A": BAD}).add(ruled("dismissed", "bad"))
+def test_people_and_gates_have_the_last_word(office, endpoint, past):
+    office.rules(rule("A", risk="L3"), rule("B"))
+    endpoint.scripts["reviewer"] = scripted(breaches={"A": "bad"})
+    office.answer(office.run(draft="It is bad."), "dismiss", "It is not.", rule_id="A")
     past.job().seen("reviewer", {"A": BAD}).gate({"A": "B"})
     assert past.outcomes("A") == (0, 0, 0)
     job = past.job().seen("reviewer", {"A": "unknown"})

@@ -66,6 +66,33 @@ def test_an_edit_by_hand_is_shown_and_kept(office, draft):
     assert office.events(Displaced) == [Displaced(text=edited)]
 
 
+def edited_by_hand(office, cli):
+    """According to a recheck, to a correction's text, to its request and to the ledger once it is out."""
+    rechecked = "edited by hand" in cli("recheck").stdout
+    taken_over = office.run(name="note").text != FIRST
+    job = office.run(draft=SECOND, name="note")
+    asked = "edited by hand" in shown(office, job)
+    return rechecked, taken_over, asked, office.answer(job).displaced is not None
+
+
+@pytest.mark.parametrize(
+    ("saved", "edited"),
+    [
+        (FIRST.replace("\n", "\r\n"), False),
+        (f"\ufeff{FIRST}", False),
+        (FIRST.rstrip(), False),
+        (FIRST.replace("\n", "\u2028"), True),
+        (FIRST.replace("12", "13"), True),
+    ],
+)
+@pytest.mark.parametrize("folder", ["published", "elsewhere"])
+def test_edited_by_hand_means_the_same_everywhere(office, cli, saved, edited, folder):
+    office.publish(FIRST)
+    (office.root / "published/note.md").write_bytes(saved.encode())
+    office.settings(f'[publish]\nfolder = "{folder}"', models=False)
+    assert edited_by_hand(office, cli) == (edited,) * 4
+
+
 def test_the_writer_corrects_the_live_text(office, endpoint):
     office.publish(FIRST)
     endpoint.scripts["writer"] = scripted(SECOND)
@@ -97,8 +124,8 @@ def test_a_correction_and_a_withdrawal_need_the_groups_of_the_documents_type(off
     assert (job.state, (office.root / "published/note.md").exists()) == ("waiting", True)
     office.answer(job, by="cli:mei")
     document = list_documents(office.workspace.ledger)["note"]
-    assert [one.by for one in document.latest.approvals] == ["cli:mei", "cli:tom"]
-    assert [one.by for one in document.withdrawals[1].approvals] == ["cli:tom", "cli:mei"]
+    assert [one.by for one in document.latest.job.approved_by] == ["cli:mei", "cli:tom"]
+    assert [one.by for one in document.latest.withdrawal.approved_by] == ["cli:tom", "cli:mei"]
 
 
 def test_withdrawing_removes_the_files_and_the_name_can_be_used_again(office, cli):

@@ -29,7 +29,7 @@ def documents(context: typer.Context, as_json: AsJson = False) -> None:
                 one.state_of(one.latest),
                 one.latest.number,
                 workspace.today(one.latest.at),
-                one.latest.job,
+                one.latest.job.id,
                 f"{one.edition_of} (stale)" if one.stale else one.edition_of or "",
             )
             for one in found
@@ -61,7 +61,7 @@ def _described(document: "PublishedDocument") -> dict[str, Any]:
         {
             "version": one.number,
             "state": document.state_of(one),
-            "job": one.job,
+            "job": one.job.id,
             "published": one.at.isoformat(),
         }
         for one in document.versions

@@ -36,15 +36,15 @@ def verify(
         raise
     if as_json:
         publications = [
-            {"job": one.job, "ts": one.at.isoformat(), **one.published.model_dump()}
+            {"job": one.job.id, "ts": one.at.isoformat(), **one.published.model_dump()}
             | {"name": document.name, "version": one.number, "state": document.state_of(one)}
             for document, one in found
         ]
         print_json({"verified": True, "publications": publications})
     for document, one in () if as_json else found:
-        people = " and ".join(approval.by for approval in one.approvals)
-        out = f"approved by {people}, and published by job {one.job} on {one.at:%Y-%m-%d}"
-        say(f"{file}: {out}. {document.standing_of(one)}")
+        people = " and ".join(approval.by for approval in one.job.approved_by)
+        out = f"approved by {people}, and published by job {one.job.id} on {one.at:%Y-%m-%d}"
+        say(f"{file}: {out}. {document.describe(one)}")
 
 
 @group.command("verify")

@@ -5,17 +5,16 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
-from pathlib import Path
 from threading import Lock
 
-from gates.approval.replacing import files_of, home_of
+from gates.approval.replacing import edit_by_hand, home_of, live_file
 from gates.decision.pool import PoolEntry, for_language, for_path, for_stages, in_force, load_pool
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import Document
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.events.jobs import Contracted, Revised, Submitted
 from rule_pool.ledger.store import Ledger
-from rule_pool.ledger.versions import PublishedDocument, Version, list_documents, required_live, texts_of
+from rule_pool.ledger.versions import PublishedDocument, Version, list_documents, required_live
 from rule_pool.records import Evidence, Observation, Row, Status
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CLAIMS, EDITION, edition_rule
@@ -55,7 +54,7 @@ def recheck_documents(
     workspace: Workspace, now: datetime, names: Collection[str] = (), *, review: bool = True, each: Each = map
 ) -> list[Result]:
     """A result for every live document, or for those named. Without `review`, no model is asked."""
-    documents = list_documents(workspace.ledger)
+    documents = list_documents(workspace.ledger, Revised)
     for name in names:
         required_live(documents.get(name), name)
     wanted = [name for name, one in documents.items() if one.live and (not names or name in names)]
@@ -140,26 +139,22 @@ class _Recheck:
         return self._documents[name].latest, replace(self._live[name])
 
     def _read(self, versions: Sequence[Version]) -> Iterator[tuple[str, LiveText]]:
-        texts = texts_of(versions, self._ledger.read(Revised))
         contracts = {one.job: one.event for one in self._ledger.last_of_each_job(Contracted)}
         for version in versions:
-            (text, format), contracted = texts[version.job], contracts[version.job]
-            file = self._file(version)
-            home, by_hand = home_of(self._workspace, version.order, file), _by_hand(file, text)
+            job, file = version.job, live_file(self._workspace, version)
+            text, format, contracted = job.text, job.formats[job.revision], contracts[job.id]
+            home, by_hand = home_of(self._workspace, version.order, file), edit_by_hand(file, text)
             shown = {row.rule_id: row for row in contracted.contract.rules}
             same_detectors = contracted.detectors == detectors_fingerprint()
             yield version.order.name, LiveText(text, format, by_hand, shown, home, same_detectors)
 
-    def _file(self, version: Version) -> Path | None:
-        return next(iter(files_of(self._workspace, [version])), None)
-
     def _is_missing(self, version: Version) -> bool:
         by_command = version.published.by_command or self._workspace.settings.publish.command
-        return not by_command and not self._file(version)
+        return not by_command and not live_file(self._workspace, version)
 
     def _doubt_about_original(self, published: PublishedDocument) -> str:
         original = self._documents[published.edition_of].live if published.edition_of else None
-        if original and _by_hand(self._file(original), original.text(self._ledger)) is not None:
+        if original and edit_by_hand(live_file(self._workspace, original), original.job.text) is not None:
             return f"Its original, {published.edition_of}, has been edited by hand. Correct that first."
         return ""
 
@@ -184,15 +179,13 @@ class _Recheck:
             yield Evidence(note=f"Its original, {tie.of}, has been withdrawn.")
         elif published.stale:
             old = next(one for one in original.versions if one.published.revision == tie.revision)
-            plan = stretches(old.document(self._ledger), live.document, original.live.document(self._ledger))
+            plan = stretches(old.job.document(), live.document, original.live.job.document())
             changed = [_moved_on(live.document, original, one) for one in plan if isinstance(one, Changed)]
             yield from changed or [
                 Evidence(note=f"{tie.of} has a new version, in which only the spacing differs.")
             ]
         elif shown.version != edition_rule(settings).version:  # the glossary has changed
-            found = differences(
-                paired(original.live.document(self._ledger), live.document), settings.glossary
-            )
+            found = differences(paired(original.live.job.document(), live.document), settings.glossary)
             terms = (one.as_evidence() for one in found if one.kind == "term")
             yield from (finding for finding in terms if finding not in shown.evidence)
 
@@ -213,11 +206,6 @@ class _Recheck:
         if self._review and task_type not in self._reviewers:
             self._reviewers[task_type] = model_for(self._workspace, "reviewer", task_type, self._meter)
         return self._reviewers.get(task_type)
-
-
-def _by_hand(file: Path | None, approved: str) -> str | None:
-    found = file.read_bytes().decode("utf-8-sig", errors="replace") if file else approved
-    return found if found.splitlines() != approved.splitlines() else None
 
 
 def _terms(order: Submitted) -> tuple[str, frozenset[tuple[str, float]]]:

@@ -18,12 +18,12 @@ def announce(ledger: Ledger, results: Sequence[Result], now: datetime) -> list[s
     before = {logged.job: logged.event.rules for logged in ledger.last_of_each_job(Rechecked)}
     news = []
     for result in results:
-        earlier = before.get(result.version.job, ())
+        earlier = before.get(result.version.job.id, ())
         # What could not be checked tonight has not gone away.
         unchecked = {row.rule_id for row in result.unchecked}
         rules = (*result.rules, *(row for row in earlier if row.rule_id in unchecked))
         if rules != earlier:
-            ledger.append(Rechecked(rules=rules), job=result.version.job, now=now)
+            ledger.append(Rechecked(rules=rules), job=result.version.job.id, now=now)
         known = _each(earlier)
         if new := [words for finding, words in _each(rules).items() if finding not in known]:
             news.append(f"{result.name}, {some_of(new, 1, ' ')} Start with: {result.command}")

@@ -42,10 +42,10 @@ class SourceWatch:
         self._figures = cache(lambda doc_id: _values(self._text(doc_id)))
 
     def findings(self, version: Version, live: LiveText, reviewer: Model | None) -> Iterator[Evidence]:
-        scope, cited = self._scope(version), self._cited.get(version.job)
+        scope, cited = self._scope(version), self._cited.get(version.job.id)
         if cited and all(self._is_as_it_was(doc_id, cited, scope) for doc_id in cited.digests):
             return
-        document, excerpts = live.document, cited.excerpts if cited else self._read_in(version.job)
+        document, excerpts = live.document, cited.excerpts if cited else self._read_in(version.job.id)
         known = {*self._sources, *(one.doc_id for one in excerpts)}
         for claim in claims_of(document, known):
             # A source that did not hold when the text was approved is no news.
@@ -75,7 +75,7 @@ class SourceWatch:
     def _scope(self, version: Version) -> Scope:
         """A text that was written as of an earlier day is about that day, and does not age."""
         order = version.order
-        is_dated = order.as_of < self._workspace.today(version.submitted)
+        is_dated = order.as_of < self._workspace.today(version.job.submitted)
         return Scope(order.as_of if is_dated else max(order.as_of, self._today), order.audience)
 
     @cached_property
