@@ -70,7 +70,7 @@ class Agent(Section):
     """A longer text is judged in parts."""
     max_tokens: int = Field(8192, gt=0)
     batch_edits: bool = True
-    """Whether a writer is asked to mend many passages in one call, which is beyond a small one."""
+    """Whether a writer is asked to mend many passages in one call, which is beyond a small one. Off for `local/`."""
     input_price: float | None = Field(None, ge=0)
     """US dollars a million tokens, for a model that litellm has no price for; `output_price` likewise."""
     output_price: float | None = Field(None, ge=0)

@@ -24,8 +24,6 @@ class Call:
     prompt: str
     schema: type[BaseModel] | None
     max_tokens: int
-    avoid: tuple[str, ...] = ()
-    """Phrases that a local model is kept from writing. No other can be."""
 
 
 class Meter(Protocol):
@@ -48,17 +46,9 @@ class Asker(ABC):
     def complete(self, call: Call) -> Reply:
         """Send the call, past the meter."""
 
-    def ask(
-        self,
-        purpose: str,
-        prompt: str,
-        *,
-        schema: type[BaseModel] | None = None,
-        max_tokens: int | None = None,
-        avoid: tuple[str, ...] = (),
-    ) -> Reply:
+    def ask(self, purpose: str, prompt: str, *, schema: type[BaseModel] | None = None) -> Reply:
         """One call. Raises `ServiceError` once the retries are used up, and `BudgetSpentError` in a job."""
-        call = Call(prompt, schema, min(max_tokens or self.agent.max_tokens, self.agent.max_tokens), avoid)
+        call = Call(prompt, schema, self.agent.max_tokens)
         return self.meter.complete(self, purpose, call) if self.meter else self.complete(call)
 
     def record_of(self, purpose: str, call: Call, reply: Reply) -> ModelCalled:

@@ -38,7 +38,7 @@ class JobMeter:
         self._under_way = 0
 
     def complete(self, model: Asker, purpose: str, call: Call) -> Reply:
-        asked = digest(model.role, model.agent.identity, purpose, call.prompt, *call.avoid)
+        asked = digest(model.role, model.agent.identity, purpose, call.prompt)
         key = f"call/{self._job.id}/{self._turn}/{asked[:24]}"
         if known := self._ledger.get(ModelCalled, key):
             return known.event.reply

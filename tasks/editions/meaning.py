@@ -22,8 +22,6 @@ class Compared(NamedTuple):
 
 
 def compare_meaning(reviewer: Model, rule: Rule, pairs: Sequence[Pair]) -> Compared:
-    if not reviewer.compares_languages:
-        return Compared([], "a local reviewer cannot compare two languages")
     size = min(_MOST_CHARACTERS, reviewer.agent.context_characters // 2)
     found = parallel_map(
         lambda stretch: _compare(reviewer, rule, stretch),

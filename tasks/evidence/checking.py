@@ -55,7 +55,7 @@ class SupportCheck:
 
     def _sample_would_cost_more(self, reviewer: Model | None, open_: Sequence[Claim]) -> bool:
         """When one call holds every claim and is mostly sources, a sample only has the sources sent twice."""
-        if not reviewer or not reviewer.writes_json or len(open_) > claims_a_call(reviewer):
+        if not reviewer or not reviewer.chats or len(open_) > claims_a_call(reviewer):
             return False
         return sum(len(one.text) for one in self.claims.read) > 2 * sum(len(claim.text) for claim in open_)
 

@@ -72,13 +72,13 @@ def _missing(workspace: Workspace, job: Job, writer: Model | None) -> dict[str, 
 def _plan(
     writer: Model | None, job: Job, named: Sequence[str] = (), known: Iterable[str] = ()
 ) -> dict[str, list[str]]:
-    """Questions by the slug of their domain. It is asked for in lines, which a small model can write too."""
+    """Questions by the slug of their domain."""
     if not writer:
         return {}
     work = f"{job.order.brief}\n\n{job.text}"[: writer.agent.context_characters // 2]
     prompt = writer.render("plan", work=work, named=named, known=list(known), most=MOST_QUESTIONS)
     try:
-        reply = writer.ask("plan", prompt, max_tokens=writer.short_reply)
+        reply = writer.ask("plan", prompt)
     except BudgetSpentError:
         return {}
     whole_lines = reply.text if reply.finish == "stop" else reply.text.rpartition("\n")[0]

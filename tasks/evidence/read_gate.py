@@ -9,14 +9,13 @@ from rule_pool.ledger.events.evidence import Move
 from rule_pool.library.terms import terms
 
 REWORDINGS = 2
-NOTHING_READ = "Nothing has been read, and a snippet is not evidence. Read a source first."
 
 
 def refuse_answer(trace: Sequence[Move], cited: Collection[str]) -> str:
     """An answer need not cite. One that does not is given as unconfirmed."""
     read = {move.excerpt.doc_id for move in trace if move.excerpt}
     if not read:
-        return NOTHING_READ
+        return "Nothing has been read, and a snippet is not evidence. Read a source first."
     if unread := sorted(set(cited) - read):
         return f"It cites what has not been read: {', '.join(unread)}. Read that, or leave the claim out."
     return ""

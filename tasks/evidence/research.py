@@ -11,7 +11,7 @@ from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.library.claims import Claim, claims_of
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope
-from rule_pool.library.terms import terms, words
+from rule_pool.library.terms import terms
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import BudgetSpentError
@@ -30,7 +30,6 @@ _COMMAND = re.compile(
 )
 _ENOUGH = re.compile(r"(?m)^[ \t*`]*ENOUGH\W*$")
 _NO_ANSWER = re.compile(r"(?i)\A[\s*`]*answer[*` ]*[:：][\s*`]*(?=\Z|not[ _]found[\s*`.。]*\Z)")
-_ID_ALONE = re.compile(r"(?m)^(SEARCH|READ) +(?=\S)")
 
 Round = tuple[Move, ...]
 """The moves of one reply."""
@@ -113,16 +112,14 @@ class Inquiry:
             yield from self._stop(f"{PATIENCE} replies in a row were refused")
         else:
             try:
-                reply = self.model.ask(
-                    "research", self._prompt(steps - len(rounds)), max_tokens=self.model.short_reply
-                )
+                reply = self.model.ask("research", self._prompt(steps - len(rounds)))
             except BudgetSpentError as spent:
                 yield from self._stop(spent.what)
             else:
                 yield from self._follow(reply)
 
     def _prompt(self, steps_left: int) -> str:
-        so_far, last = self.so_far, self.trace[-1]
+        so_far = self.so_far
         read = {(passage.doc_id, passage.section) for passage in so_far.passages}
         return self.model.render(
             "research",
@@ -132,16 +129,12 @@ class Inquiry:
             hits=[hit for hit in so_far.hits if (hit.doc_id, hit.section) not in read],
             passages=so_far.passages,
             trace=self.trace,
-            must_read=last.refused == read_gate.NOTHING_READ,
-            must_cite=False,  # a workspace's own copy of the prompt may use it
             steps_left=steps_left,
         )
 
     def _follow(self, reply: Reply) -> Iterator[Move]:
-        text = _NO_ANSWER.sub("", _ID_ALONE.sub(r"\1: ", reply.text))
-        if reply.finish == "length":  # whole lines and sentences still count, and the rest cannot be trusted
-            text = re.sub(r"(?s)(.*(?:\n|[.。\]](?=\s)|。)|).*", r"\1", text, count=1)
-        commands = list(_COMMAND.finditer(text)) if reply.finish != "refused" else []
+        text = _NO_ANSWER.sub("", reply.text) if reply.finish == "stop" else ""
+        commands = list(_COMMAND.finditer(text))
         gathering = [command for command in commands if command[1].lower() in ("search", "read")]
         if commands and commands[0] in gathering:
             all_read = len(gathering) <= MOVES
@@ -153,10 +146,8 @@ class Inquiry:
                 yield Move(action="stop", text="the writer had read what it needs")
         elif commands and commands[0][1].lower() != "answer":
             yield Move(action="not_found", refused=read_gate.refuse_not_found(self.trace))
-        elif reply.finish == "refused" or not text.strip():
+        elif not text.strip():
             yield Move(action="answer", refused="The reply was empty, refused or cut off. Keep it short.")
-        elif self.trace[-1].refused == read_gate.NOTHING_READ and (hit := self._named_in(text)):
-            yield self._read(hit.address)
         else:
             answer = text[commands[0].start(2) :].strip() if commands else text.strip()
             cited = {source for claim in _claims(answer, self.so_far) for source in claim.sources}
@@ -171,7 +162,7 @@ class Inquiry:
 
     def _read(self, address: str) -> Move:
         doc_id, _, number = (part.strip(" []<>\"'.") for part in address.partition("#"))
-        doc_id = self.library.id_of(doc_id, self.scope) or getattr(self._named_in(address), "doc_id", doc_id)
+        doc_id = self.library.id_of(doc_id, self.scope) or doc_id
         read = [passage.section for passage in self.so_far.passages if passage.doc_id == doc_id]
         shown = (hit.section for hit in self.so_far.hits if hit.doc_id == doc_id and hit.section not in read)
         section = int(digits[0]) if (digits := re.match(r"\d{1,6}", number)) else next(shown, 1)
@@ -186,17 +177,6 @@ class Inquiry:
         if held and held + len(excerpt.text) > self.model.agent.context_characters * 0.6:
             return Move(action="read", text=address, refused="There is no room to read more. Answer now.")
         return Move(action="read", text=address, excerpt=excerpt)
-
-    def _named_in(self, text: str) -> Hit | None:
-        """The result that a loosely worded choice names first, by id or title."""
-        said = f" {' '.join(words(text))} "
-        places = [
-            (place, -len(name), index)
-            for index, hit in enumerate(self.so_far.hits)
-            for name in (hit.doc_id, hit.title)
-            if (place := said.find(f" {' '.join(words(name))} ")) >= 0
-        ]
-        return self.so_far.hits[min(places)[2]] if places else None
 
     def _stop(self, why: str) -> Iterator[Move]:
         """A writer that cannot run the loop is still handed the best results, and the trace says by whom."""

@@ -25,11 +25,9 @@ from rule_pool.workspace import Workspace
 from tasks.asking.asker import Asker, BudgetSpentError, Call, Meter
 from tasks.models.failures import TooLongError
 from tasks.models.gateway import check_agent, complete
-from tasks.models.local import PREFIX
-from tasks.models.local import mending as local_mending
+from tasks.models.local import PREFIX, name_or_folder
 from tasks.models.local.claims import judge_by_entailment
-from tasks.models.local.judging import judge_locally
-from tasks.models.local.scoring import is_entailment_model
+from tasks.models.local.hub import kind_of
 from tasks.review import critics, judging, support
 from tasks.review.examples import likeness_to_breaches, with_nearest_cases
 from tasks.revise import answering, rewriting
@@ -45,19 +43,14 @@ _LEAST_CONTEXT = 1500  # characters; the instructions alone take half of that
 
 @dataclass(frozen=True)
 class Model(Asker):
-    """A chat model behind an API, which is asked in words and answers in JSON."""
+    """A chat model, which is asked in words and answers in JSON."""
 
     barred_families: frozenset[str] = frozenset()
     """For the writer, the families that check it; for those, the writer's."""
     casebook: Callable[[], Casebook] = Casebook
     """It is read when a rule is first judged."""
 
-    writes_json: ClassVar[bool] = True
     weighs_instructions: ClassVar[bool] = True
-    """Whether it can tell that a text is as an editor asked."""
-    compares_languages: ClassVar[bool] = True
-    short_reply: ClassVar[int | None] = None
-    """The most tokens that it gets for a reply of a line or two."""
 
     def complete(self, call: Call) -> Reply:
         try:
@@ -94,7 +87,8 @@ class Model(Asker):
         # A self-check clears nothing anyway, and the built-in rules have no cases.
         if self.role == "writer" or rule.source == BUILT_IN:
             return seen
-        seen = weigh(seen, self.record(rule), self.casebook().limits, chats=self.chats)
+        # A model small enough to run here passes nothing until it has a record, whatever its kind.
+        seen = weigh(seen, self.record(rule), self.casebook().limits, chats=not self.agent.is_local)
         gap = self.gap_in_record(rule, document) if seen.status == "applied" else ""
         return disbelieved(seen, gap) if gap else seen
 
@@ -122,7 +116,7 @@ class Model(Asker):
         """A verdict for each case, in order. The cases must not contradict the text's other `statements`."""
         return self._until_it_fits(lambda model: support.judge_claims(model, cases, statements))
 
-    def mend_passages(self, text: str, edits: Sequence[Edit], assignment: rewriting.Assignment) -> None:
+    def mend_passages(self, edits: Sequence[Edit], assignment: rewriting.Assignment) -> None:
         def mend(model: Model) -> None:
             rewriting.mend_passages(model, [edit for edit in edits if edit.decision == "open"], assignment)
 
@@ -135,8 +129,6 @@ class Model(Asker):
     def answer_all(
         self, text: str, comments: Sequence[Comment], assignment: rewriting.Assignment
     ) -> answering.Revised | None:
-        if not self.writes_json:
-            return None
         return self._until_it_fits(lambda model: answering.answer_all(model, text, comments, assignment))
 
     def criticise(self, reading: critics.Reading) -> critics.Critique:
@@ -166,31 +158,24 @@ class Model(Asker):
 
 @dataclass(frozen=True)
 class LocalModel(Model):
-    """A small model in this process. It judges by scores, and code vets what it rewrites."""
+    """A model in this process. If it is an entailment model, it is the taught judge and is not asked in words."""
 
     embedder: Agent | None = None
     """The workspace's, if it is local: the judge reads each sentence with it too."""
 
-    writes_json = False
-    weighs_instructions = False
-    compares_languages = False
-    short_reply = 96  # it rambles, at a few tokens a second
-
     @property
     def chats(self) -> bool:
-        return not is_entailment_model(self.agent, self.root)
+        return kind_of(name_or_folder(self.agent.model, self.root)) != "entailment"
 
     @property
     def reads_with(self) -> str:
         return self._learner.method
 
     def verdicts(self, document: Document, rules: Sequence[Rule]) -> list[Observation]:
+        if self.chats:
+            return super().verdicts(document, rules)
         try:
-            return (
-                judge_locally(self, document, rules)
-                if self.chats
-                else self._learner.verdicts(document, rules)
-            )
+            return self._learner.verdicts(document, rules)
         except BudgetSpentError as spent:
             return [judging.observation(rule, "unknown", spent.what) for rule in rules]
 
@@ -213,16 +198,12 @@ class LocalModel(Model):
         return LearningJudge(self, self.casebook(), self.embedder)
 
     def judge_claims(self, cases: Sequence[Case], statements: Sequence[str] = ()) -> list[Verdict]:
+        if self.chats:
+            return super().judge_claims(cases, statements)
         try:
             return judge_by_entailment(self, cases, statements)
         except BudgetSpentError as spent:
             return [Verdict(status="unknown", reason=spent.what) for _ in cases]
-
-    def mend_passages(self, text: str, edits: Sequence[Edit], assignment: rewriting.Assignment) -> None:
-        local_mending.mend_passages(self, text, edits, assignment)
-
-    def rewrite(self, whole: Edit, assignment: rewriting.Assignment) -> None:
-        local_mending.rewrite(self, whole, assignment)
 
 
 def make_model(
@@ -234,9 +215,12 @@ def make_model(
     limits: Pipeline | None = None,
 ) -> Model:
     limits = limits or Pipeline()
-    if agent.is_local:  # one call already uses every core
-        return LocalModel(name, agent, role, root, meter, limits.model_copy(update={"concurrency": 1}))
-    return Model(name, agent, role, root, meter, limits)
+    if not agent.is_local:
+        return Model(name, agent, role, root, meter, limits)
+    if "batch_edits" not in agent.model_fields_set:
+        agent = agent.model_copy(update={"batch_edits": False})
+    one_at_a_time = limits.model_copy(update={"concurrency": 1})  # a call already uses every core
+    return LocalModel(name, agent, role, root, meter, one_at_a_time)
 
 
 def model_named(workspace: Workspace, name: str, role: Role, meter: Meter | None = None) -> Model:

@@ -35,8 +35,6 @@ def request_for(agent: Agent, call: Call) -> dict[str, Any]:
         "max_completion_tokens" if provider == "azure" else "max_tokens": call.max_tokens,
         "drop_params": True,
     }
-    if agent.is_local:
-        return request | {"avoid": call.avoid} if call.avoid else request
     if not _LOOPS_IF_GREEDY.search(agent.model):
         request["temperature"] = 0
     if call.schema and (shape := _response_format(agent, provider, call.schema)):

@@ -61,7 +61,7 @@ def _finds_the_breach(model: Model) -> bool:
 def _mend(model: Model) -> None:
     comment = Comment(rule_id=_RULE.id, evidence=Evidence(quote=_TEXT, note=_RULE.text))
     edit = Edit(0, len(_TEXT), _TEXT, [comment])
-    model.mend_passages(_TEXT, [edit], Assignment("", {_RULE.id: _RULE}))
+    model.mend_passages([edit], Assignment("", {_RULE.id: _RULE}))
     if edit.decision == "open":
         raise ServiceError("It gave no usable answer to a trial comment.", where=model.agent.model)
 

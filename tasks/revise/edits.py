@@ -123,10 +123,10 @@ def in_batches(edits: Sequence[Edit], most: int, characters: int) -> list[list[E
     return batches
 
 
-def spliced(text: str, edits: Sequence[Edit], without: Edit | None = None) -> str:
+def spliced(text: str, edits: Sequence[Edit]) -> str:
     """The text with its accepted edits made. The last comes first, so that the others' offsets hold."""
     for edit in reversed(edits):
-        if edit.decision == "accepted" or edit is without:
+        if edit.decision == "accepted":
             start, end = edit.start, edit.end
             text = text[:start] + edit.rewrite + text[end:] if edit.rewrite else _deleted(text, start, end)
     return text

@@ -19,7 +19,7 @@ from tasks.revise.rewriting import Assignment, as_document
 class Reviser(Protocol):
     """A writer. It leaves its answer on each edit."""
 
-    def mend_passages(self, text: str, edits: Sequence[Edit], assignment: Assignment) -> None: ...
+    def mend_passages(self, edits: Sequence[Edit], assignment: Assignment) -> None: ...
     def rewrite(self, whole: Edit, assignment: Assignment) -> None: ...
     def answer_all(
         self, text: str, comments: Sequence[Comment], assignment: Assignment
@@ -86,7 +86,7 @@ def _piecemeal(
     edits = passages(document, [comment for comment in comments if _is_about_a_passage(comment)])
     text = document.source
     if writer:
-        writer.mend_passages(text, edits, assignment)
+        writer.mend_passages(edits, assignment)
     if edits and not spliced(text, edits).strip():
         for edit in edits:
             edit.decision, edit.reason = "open", "the writer's edits would leave no text"

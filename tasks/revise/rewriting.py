@@ -47,8 +47,6 @@ class Assignment:
     """Every rule in force, by id."""
     sources: Sequence[Excerpt] = ()
     """What the writer may cite."""
-    small: bool = False
-    """Whether to ask about a passage with nothing but its own rules, as a small model needs."""
 
     def for_prompt(self, writer: Asker, edits: Sequence[Edit]) -> dict[str, object]:
         """The rules that the comments name, and as much of the other rules and the sources as there is room for."""
@@ -65,7 +63,6 @@ class Assignment:
             "rules": list(named.values()),
             "others": others,
             "sources": fitting(sources, room - sum(len(rule.text) for rule in others)),
-            "small": self.small,
         }
 
 
@@ -92,27 +89,19 @@ def mend_passages(writer: Asker, edits: Sequence[Edit], assignment: Assignment) 
 
 
 def ask_for_whole(writer: Asker, whole: Edit, assignment: Assignment) -> str:
-    words = ask_plainly(writer, whole, assignment, "rewrite")
+    words = _ask_plainly(writer, whole, assignment, "rewrite")
     return "" if words == "DELETE" else words
 
 
-def ask_plainly(
-    writer: Asker,
-    edit: Edit,
-    assignment: Assignment,
-    template: str,
-    max_tokens: int | None = None,
-    avoid: tuple[str, ...] = (),
-) -> str:
-    """The writer's new words. Nothing, if the template has no question or the writer no words."""
+def _ask_plainly(writer: Asker, edit: Edit, assignment: Assignment, template: str) -> str:
+    """The writer's new words, if it gives any."""
     if len(edit.text) > writer.agent.context_characters:
         edit.reason = "the text is too long for the writer to rewrite"
         return ""
     told = assignment.for_prompt(writer, [edit])
-    if not (prompt := writer.render(template, edit=edit, length=length_of(parse(edit.text)), **told)):
-        return ""
+    prompt = writer.render(template, edit=edit, length=length_of(parse(edit.text)), **told)
     try:
-        reply = writer.ask(template, prompt, max_tokens=max_tokens, avoid=avoid)
+        reply = writer.ask(template, prompt)
     except BudgetSpentError as spent:
         edit.reason = spent.what
         return ""
@@ -177,12 +166,8 @@ def _ask_for_json(writer: Asker, edits: Sequence[Edit], assignment: Assignment) 
 
 
 def _mend_one(writer: Asker, edit: Edit, assignment: Assignment) -> None:
-    reply = ask_plainly(writer, edit, assignment, "mend_one")
-    words = as_passage(reply, edit.text)
-    given = "\n".join([assignment.brief, *(rule.text for rule in assignment.rules.values())])
-    if reply == "DELETE":
-        edit.accept("", "deleted")
-    elif words:
+    if words := as_passage(_ask_plainly(writer, edit, assignment, "mend_one"), edit.text):
+        given = "\n".join([assignment.brief, *(rule.text for rule in assignment.rules.values())])
         edit.accept(words, "rewritten", fault_in(words, edit, given))
 
 

@@ -7,14 +7,9 @@ from datetime import UTC, datetime
 import pytest
 
 from gates.approval.requests import reopen
-from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.events.evolution import Proposed
 from rule_pool.ledger.events.extraction import Sifted
 from rule_pool.ledger.events.jobs import KnowledgeRequested
-from rule_pool.ledger.excerpts import Excerpt
-from rule_pool.settings.agents import Agent
-from tasks.evolution.candidates import read_passage
-from tasks.models.model import make_model
 from tests.experience.scripts import NOT_FOUND, candidates, extracting, shelve, writer
 from tests.support.endpoint import Raw
 from tests.support.office import forbid, row, rule
@@ -170,26 +165,3 @@ def test_extraction_never_costs_a_job_its_review_or_its_publication(office, endp
     assert outcome.fate == "not_read" and why in outcome.detail and paid(endpoint) == calls
     assert row(job, "BRIEF").observer == "reviewer"
     assert office.answer(job, reason="Fine.").state == "published"
-
-
-class Says:
-    def __init__(self, text):
-        self.reply = Reply(text=text, finish="stop", model="m", prompt_tokens=1, completion_tokens=1, cost=0)
-
-    def complete(self, *_):
-        return self.reply
-
-
-@pytest.mark.parametrize(
-    ("passage", "said", "quotes"),
-    [
-        ("We like tea. Never *boil* it twice.", 'It is: "Never boil it twice".', ["Never boil it twice."]),
-        ("We like tea. Never boil it twice.", 'It is: "We like tea."', None),
-        ("We like tea. Never boil it twice.", "Boil it once.", ["Boil it once."]),
-        ("We like tea.", "Always like tea.", []),
-    ],
-)
-def test_a_small_model_only_picks_a_sentence(tmp_path, passage, said, quotes):
-    model = make_model("small", Agent(model="local/small", family="any"), "writer", tmp_path, Says(said))
-    found = read_passage(model, Excerpt(doc_id="tea", title="Tea", text=passage), ())
-    assert (None if found.fault else [one.quote for one in found.candidates]) == quotes

@@ -54,7 +54,7 @@ def read(office, monkeypatch):
     monkeypatch.setattr(features, "encode", encode)
     monkeypatch.setattr(local, "find_spec", lambda name: True)
     monkeypatch.setattr(
-        judging, "entailment", lambda _, pairs: [Scores(entailment="Rush" in p) for p, _ in pairs]
+        judging, "entailment", lambda _, pairs: {pair: Scores(entailment="Rush" in pair[0]) for pair in pairs}
     )
     (office.root / "small").mkdir()
     (office.root / "small/config.json").write_text('{"id2label": {"0": "entailment"}}')

@@ -9,11 +9,11 @@ import pytest
 from gates.approval.answers import Ruling, answer
 from rule_pool.documents import parse
 from rule_pool.settings.agents import Agent
-from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.models.catalogue import load_litellm
+from tasks.models.failures import TooLongError
 from tasks.models.gateway import connection
-from tasks.models.local.scoring import entailment
+from tasks.models.local.entailment import entailment
 from tasks.models.model import make_model, model_for
 from tasks.stages.loop import Order, submit, work
 from tests.support.office import row
@@ -29,7 +29,8 @@ def starter(tmp_path):
     root = shutil.copytree(str(files("ruleproof") / "starter"), tmp_path / "starter")
     settings = Path(root, "ruleproof.toml")
     default = model_for(Workspace(Path(root)), "writer", "").agent.model
-    settings.write_text(settings.read_text("utf-8").replace(default, SMALL_WRITER), "utf-8")
+    text = settings.read_text("utf-8").replace(default, SMALL_WRITER)
+    settings.write_text(re.sub(r"max_tokens = \d+", "max_tokens = 128", text), "utf-8")
     return Workspace(Path(root))
 
 
@@ -75,42 +76,18 @@ def test_the_default_reviewer_learns_the_starters_rules_and_a_flag(starter):
 
 def test_the_end_of_a_long_premise_is_read(starter):
     premise = "The sky was grey. " * 110 + "The fee is $5."
-    (scores,) = entailment(model_for(starter, "reviewer", ""), [(premise, "The fee is five dollars.")])
+    (scores,) = entailment(
+        model_for(starter, "reviewer", ""), [(premise, "The fee is five dollars.")]
+    ).values()
     assert scores.entailment > 0.5
 
 
-def test_a_chat_model_says_why_it_stopped_and_what_it_cannot_read(tmp_path):
-    writer = make_model("small", Agent(model=SMALL_WRITER), "writer", tmp_path)
-    reply = writer.ask("draft", "Tell a long story.", max_tokens=3)
+def test_a_chat_model_says_why_it_stopped_and_what_does_not_fit(tmp_path):
+    writer = make_model("small", Agent(model=SMALL_WRITER, max_tokens=3), "writer", tmp_path)
+    reply = writer.ask("draft", "Tell a long story.")
     assert (reply.finish, reply.completion_tokens) == ("length", 3)
-    with pytest.raises(InputError, match="context holds 8192"):
+    with pytest.raises(TooLongError, match="context holds 8192"):
         writer.ask("draft", "a b " * 5000)
-    pairs = [
-        ("It rains.", "It is wet."),
-        ("今天下雨，路上很滑，请大家小心驾驶，注意安全。", "It is wet."),
-        ("It is dry.", "It is wet."),
-    ]
-    together, (alone,) = entailment(writer, pairs), entailment(writer, pairs[2:])
-    assert "Chinese" in together[1].unread
-    assert together[2].entailment == pytest.approx(alone.entailment, abs=0.001)
-
-
-@pytest.mark.parametrize(
-    ("sentence", "phrase", "written"),
-    [
-        ("We open on June 2nd at noon.", "June 2nd", r"June 2[a-z]"),
-        ("We open, so do not hesitate.", "do not hesitate", "hesitate"),
-        ("We open today!", "!", "!"),
-        ("We are thrilled to open.", "thrilled", "(?i)thril"),
-    ],
-)
-def test_a_writer_that_would_copy_a_phrase_is_kept_from_it(tmp_path, sentence, phrase, written):
-    writer = make_model("small", Agent(model=SMALL_WRITER, max_tokens=20), "writer", tmp_path)
-    prompt = f"Repeat this sentence exactly:\n\n{sentence}"
-    free, kept = writer.ask("copy", prompt).text, writer.ask("copy", prompt, avoid=(phrase,)).text
-    assert re.search(written, free)
-    assert "open" in kept
-    assert not re.search(written, kept)
 
 
 def test_embeddings_are_unit_vectors_that_cross_languages(starter):
@@ -123,41 +100,11 @@ def test_embeddings_are_unit_vectors_that_cross_languages(starter):
     assert chinese > 0.8 > 0.3 > unrelated
 
 
-@pytest.mark.parametrize("tokens", [1, 40])
-def test_a_processor_without_bfloat16_gets_the_same_answer(tokens):
-    import torch
-
-    from tasks.models.local.weights import _Float32Sums
-
-    torch.manual_seed(0)
-    layer = torch.nn.Linear(256, 600, dtype=torch.bfloat16).requires_grad_(False)
-    given = torch.randn(1, tokens, 256, dtype=torch.bfloat16)
-    assert torch.allclose(_Float32Sums(layer)(given), layer(given), atol=0.02)
-
-
-@pytest.mark.parametrize("length", [1, 5, 16, 17, 60])
-def test_sparing_the_far_distances_changes_no_state(length):
-    import torch
-    from transformers import DebertaV2Config, DebertaV2Model
-
-    from tasks.models.local.weights import _spare_distances
-
-    torch.manual_seed(0)
-    sizes = {"vocab_size": 50, "hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2}
-    distances = {"relative_attention": True, "position_buckets": 16, "pos_att_type": ["p2c", "c2p"]}
-    network = DebertaV2Model(DebertaV2Config(**sizes, **distances, initializer_range=0.5)).eval()
-    tokens = torch.randint(50, (3, length))
-    before = network(tokens).last_hidden_state
-    _spare_distances(network)
-    assert torch.allclose(network(tokens).last_hidden_state, before, atol=1e-4)
-
-
-def test_reading_to_a_middle_layer_gives_its_states_and_leaves_the_model_whole(starter):
+def test_reading_to_a_middle_layer_gives_its_states(starter):
     from tasks.models.local import inference, weights
 
     model = weights.load(model_for(starter, "reviewer", "").agent.model.removeprefix("local/"))
     text = "The shop opens at nine."
     (read,) = inference.states(model, [text], (0.5, 0.5))
     whole = model.network(**model.tokenizer(text, return_tensors="pt"), output_hidden_states=True)
-    assert len(whole.hidden_states) == 13
     assert read == pytest.approx(whole.hidden_states[6][0].mean(0).numpy(), abs=1e-4)

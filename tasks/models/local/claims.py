@@ -1,4 +1,4 @@
-"""Judging claims with a local model, which only scores whether one text entails another. Code picks the quotes."""
+"""Judging claims with an entailment model, which only gives scores. Code picks the quotes."""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -11,11 +11,10 @@ from rule_pool.library.claim_cases import Case
 from rule_pool.library.terms import stems
 from rule_pool.text.quantities import figures
 from tasks.asking.asker import Asker
-from tasks.models.local.scoring import SURE, entailment, is_apt, is_entailment_model
+from tasks.models.local.entailment import ENTAILED, entailment
 
 PREMISE = 800
 """Bytes of a source that a claim is scored against. These models were trained on short premises."""
-ENTAILED = 0.5
 CONTRADICTED = 0.9
 ALIKE = 0.8
 """Such models call any two statements about different things a contradiction, so they are asked only about
@@ -29,9 +28,6 @@ class Sentence(NamedTuple):
 
 
 def judge_by_entailment(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list[Verdict]:
-    classifier = is_entailment_model(model.agent, model.root)
-    if not classifier and not is_apt(model):
-        return [Verdict(status="unknown", reason="this model is too small to judge")] * len(cases)
     own = [Sentence("", text, stems(text)) for text in statements]
     closest = [_closest(case.claim.text, _sentences(case.passages)) for case in cases]
     premises = [
@@ -47,20 +43,17 @@ def judge_by_entailment(model: Asker, cases: Sequence[Case], statements: Sequenc
         for case, premise, others in zip(cases, premises, alike, strict=True)
         for text in (premise, *(other.text for other in others))
     ]
-    scores = dict(zip(pairs, entailment(model, pairs), strict=True))
+    scores = entailment(model, pairs)
     verdicts = []
     for case, near, premise, others in zip(cases, closest, premises, alike, strict=True):
         claim, score = case.claim, scores[premise, case.claim.text]
-        # A chat model's No means only "not entailed".
-        against = [
-            one for one in others if classifier and scores[one.text, claim.text].contradiction >= CONTRADICTED
-        ]
+        against = [one for one in others if scores[one.text, claim.text].contradiction >= CONTRADICTED]
         rival = next((one for one in against if one.doc_id), None)
         status: Support = "unsupported"
         reason, shown = "The closest passage does not bear out all of it.", near[0] if near else None
         if score.unread:
             status, reason = "unknown", score.unread
-        elif premise and score.entailment >= (ENTAILED if classifier else SURE):
+        elif premise and score.entailment >= ENTAILED:
             status, reason = "supported", ""
         elif rival:
             status, reason, shown, rival = "contradicted", "", rival, None

@@ -2,18 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
-from operator import eq
 from typing import Any
 
 import torch
-from transformers import DynamicCache
 
 from rule_pool.text.language import language_of
-from tasks.models.local.avoiding import Avoiding
 from tasks.models.local.protocol import Scores
 from tasks.models.local.weights import Loaded
 
@@ -24,10 +19,6 @@ GUESSED_TOKENS = 7
 CHINESE_SAMPLE = "我们的研究报告没有发现这个产品存在问题"
 
 
-class TooLongError(Exception):
-    """A prompt does not fit the model's context."""
-
-
 @dataclass(frozen=True)
 class Written:
     text: str
@@ -36,9 +27,8 @@ class Written:
     tokens: int
 
 
-def write(
-    model: Loaded, messages: Sequence[Any], max_tokens: int | None, avoid: Sequence[str] = ()
-) -> Written:
+def write(model: Loaded, messages: Sequence[Any], max_tokens: int | None) -> Written:
+    """Raises `OverflowError` for a prompt that does not fit the model's context."""
     prompt = _chat_tokens(model, messages)
     room = model.context - len(prompt)
     given = torch.tensor([prompt])
@@ -49,41 +39,12 @@ def write(
         max_new_tokens=min(max_tokens or room, room),
         use_cache=True,
         prompt_lookup_num_tokens=GUESSED_TOKENS,
-        logits_processor=[Avoiding(model, avoid)],
     )[0, len(prompt) :].tolist()
     ends = model.network.generation_config.eos_token_id
     finished = written[-1] in (ends if isinstance(ends, list) else [ends])
     return Written(
         model.tokenizer.decode(written, skip_special_tokens=True), finished, len(prompt), len(written)
     )
-
-
-def confirm(model: Loaded, questions: Sequence[str]) -> tuple[list[Scores], int]:
-    """The odds of Yes and No as each answer's first word, and the tokens read.
-
-    What a question shares with the one before is read once.
-    """
-    yes, no = (model.tokenizer.encode(word, add_special_tokens=False)[0] for word in ("Yes", "No"))
-    memory = DynamicCache()
-    before: list[int] = []
-    scores, read = [], 0
-    for question in questions:
-        if unread := _language_fault(model, question):
-            scores.append(Scores(unread=unread))
-            continue
-        try:
-            prompt = _chat_tokens(model, [{"role": "user", "content": question}])
-        except TooLongError:
-            scores.append(Scores(unread="The text is too long for this model."))
-            continue
-        shared = sum(takewhile(bool, map(eq, before, prompt[:-1])))
-        if surplus := len(before) - shared:
-            memory.crop(-surplus)
-        output = model.network(torch.tensor([prompt[shared:]]), cache=memory, logits_to_keep=1)
-        odds = output.logits[0, -1, [yes, no]].float().softmax(-1).tolist()
-        scores.append(_scores(odds[0], 0, odds[1]))
-        before, read = prompt, read + len(prompt) - shared
-    return scores, read
 
 
 def entail(model: Loaded, pairs: Sequence[tuple[str, str]]) -> tuple[list[Scores], int]:
@@ -137,24 +98,11 @@ def states(model: Loaded, texts: Sequence[str], depths: tuple[float, float]) -> 
     windows = [(i, window) for i, text in readable for window in _windows(model, text, room, overlap=0)]
     sums, tokens = torch.zeros(len(texts), network.config.hidden_size), torch.zeros(len(texts), 1)
     for indices, batch in _batches(model, [window for _, window in windows]):
-        with _stopping_after(encoder, last):
-            layers = encoder(**batch, output_hidden_states=True).hidden_states[first : last + 1]
+        layers = encoder(**batch, output_hidden_states=True).hidden_states[first : last + 1]
         owners, mask = torch.tensor([windows[index][0] for index in indices]), batch.attention_mask[..., None]
         sums.index_add_(0, owners, (torch.stack(layers).mean(0) * mask).sum(1))
         tokens.index_add_(0, owners, mask.sum(1).float())
     return (sums / tokens).numpy()  # NaN for a text in a language that it does not read
-
-
-@contextmanager
-def _stopping_after(encoder: Any, last: int) -> Iterator[None]:
-    """A model that is built like BERT skips its later layers meanwhile. Any other runs them all."""
-    layers = getattr(getattr(encoder, "encoder", None), "layer", [])
-    later = list(layers[last:])
-    del layers[last:]
-    try:
-        yield
-    finally:
-        layers.extend(later)
 
 
 def _scores(*odds: float) -> Scores:
@@ -170,9 +118,8 @@ def _chat_tokens(model: Loaded, messages: Sequence[Any]) -> list[int]:
         messages, add_generation_prompt=True, return_dict=False, enable_thinking=False
     )
     if len(tokens) >= model.context:
-        raise TooLongError(
-            f"The prompt has {len(tokens)} tokens, and the model's context holds {model.context}."
-        )
+        what = f"The prompt has {len(tokens)} tokens, and the model's context holds {model.context}."
+        raise OverflowError(what)
     return tokens
 
 

@@ -13,6 +13,7 @@ from rule_pool.health.golden import one_line, sentences_of
 from rule_pool.health.twins import twins
 from rule_pool.records import Evidence, JudgeRecord, Observation
 from rule_pool.rules.rule import Rule
+from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import digest
 from rule_pool.text.language import NAMES, language_name, language_names
@@ -21,7 +22,7 @@ from tasks.asking.parallel import batched
 from tasks.models.local.cache import Cache
 from tasks.models.local.features import Reader, Vectors, ordinary_sentences
 from tasks.models.local.fitting import Regression, margins
-from tasks.models.local.judging import judge_documents, judge_locally
+from tasks.models.local.judging import judge_by_wording
 from tasks.models.local.lessons import Lesson
 from tasks.review.judging import observation
 
@@ -31,6 +32,7 @@ FOLDS = 16
 SENTENCES_AT_A_TIME = 512
 LIKE_A_BREACH = "It is like the rule's known breaches."
 KNOWN_BREACH = "It is one of the rule's known breaches."
+BEYOND_IT = "An entailment model reads one sentence at a time, and cannot judge this. It takes a chat model."
 ALL = "all"
 _RECORDS = TypeAdapter(dict[str, JudgeRecord])
 """On `ALL` of a rule's cases, and on those in each language."""
@@ -44,13 +46,17 @@ class LearningJudge:
         self._records: dict[str, dict[str, JudgeRecord]] = {}
 
     def verdicts(self, document: Document, rules: Sequence[Rule]) -> list[Observation]:
-        lessons, sentences = list(map(self._lesson, rules)), document.sentences()
-        unlearnt = [lesson.rule for lesson in lessons if not lesson.is_learnt]
-        worded = {seen.rule_id: seen for seen in judge_locally(self._model, document, unlearnt)}
+        lessons = [self._lesson(rule) for rule in rules if rule.source != BUILT_IN]
+        unlearnt = [(document, lesson.rule) for lesson in lessons if not lesson.is_learnt]
+        worded = {seen.rule_id: seen for seen in judge_by_wording(self._model, unlearnt)}
+        sentences = document.sentences()
         fitted = [lesson for lesson in lessons if lesson.passages]
         scored = dict(zip(fitted, self._margins(fitted, [one.text for one in sentences]).T, strict=True))
         reading = _Reading(document, sentences)
-        return [reading.decide(lesson, worded.get(lesson.rule.id), scored.get(lesson)) for lesson in lessons]
+        decided = {
+            one.rule.id: reading.decide(one, worded.get(one.rule.id), scored.get(one)) for one in lessons
+        }
+        return [decided.get(rule.id) or observation(rule, "unknown", BEYOND_IT) for rule in rules]
 
     def doubts(self, rule: Rule, texts: Sequence[str]) -> list[float]:
         """Higher where the judge is less sure. Until it knows a breach, higher where a text is like the rule."""
@@ -127,7 +133,7 @@ class LearningJudge:
         """The cases that the wording accuses. It is shown none of them, and no job pays for the asking."""
         if not lesson.is_learnt:
             documents = [parse(case.text) for case in lesson.cases]
-            verdicts = judge_documents(
+            verdicts = judge_by_wording(
                 replace(self._model, meter=None), [(d, lesson.rule) for d in documents]
             )
             yield from (c.text for c, v in zip(lesson.cases, verdicts, strict=True) if v.status == "violated")

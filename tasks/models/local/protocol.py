@@ -16,18 +16,11 @@ class Scores(Record):
 
 
 class Entail(Record):
-    """For an entailment model. A pair is the indices of a premise and a hypothesis in `texts`."""
+    """A pair is the indices of a premise and a hypothesis in `texts`."""
 
     score: Literal["entailment"] = "entailment"
     texts: tuple[str, ...]
     pairs: tuple[tuple[int, int], ...]
-
-
-class Confirm(Record):
-    """For a chat model: how likely it is to answer Yes (as entailment) or No (as contradiction) to each."""
-
-    score: Literal["yes-no"] = "yes-no"
-    questions: tuple[str, ...]
 
 
 class Scored(Record):

@@ -11,7 +11,7 @@ from litellm.types.utils import Embedding, EmbeddingResponse, ModelResponse, Usa
 from rule_pool.system.errors import InputError
 from tasks.models.local import PREFIX, RUNNING, check_available, require_extra
 from tasks.models.local.hub import kind_of
-from tasks.models.local.protocol import OPENING, Confirm, Entail, Scored, Scores
+from tasks.models.local.protocol import OPENING, Entail, Scored, Scores
 
 _registering = Lock()
 _last_scored: dict[str, dict[tuple[str, str], Scores]] = {}
@@ -28,12 +28,10 @@ def register() -> None:
 class Provider(CustomLLM):
     def completion(self, model: str, messages: Sequence[Any], *_: Any, **call: Any) -> ModelResponse:
         require_extra(PREFIX + model)
-        prompt = messages[-1]["content"]
         with RUNNING:
-            if prompt.startswith(OPENING):
-                text, read = _score(model, prompt)
-                return _response(model, text, "stop", read, 0)
-            return _write(model, messages, call["optional_params"])
+            if (prompt := messages[-1]["content"]).startswith(OPENING):
+                return _score(model, prompt)
+            return _write(model, messages, call["optional_params"].get("max_tokens"))
 
     def embedding(self, model: str, input: Sequence[Any], *_: Any, **call: Any) -> EmbeddingResponse:
         require_extra(PREFIX + model)
@@ -47,37 +45,30 @@ class Provider(CustomLLM):
         return EmbeddingResponse(model=PREFIX + model, data=data, usage=_usage(read, 0))
 
 
-def _write(name: str, messages: Sequence[Any], options: dict[str, Any]) -> ModelResponse:
+def _write(name: str, messages: Sequence[Any], max_tokens: int | None) -> ModelResponse:
     check_available(PREFIX + name, writes=True)
     from tasks.models.local import inference, weights
 
     try:
-        written = inference.write(
-            weights.load(name), messages, options.get("max_tokens"), options.get("avoid", ())
-        )
-    except inference.TooLongError as error:
-        raise InputError(
-            str(error), where=PREFIX + name, hint="Shorten it, or use a larger model."
-        ) from error
+        written = inference.write(weights.load(name), messages, max_tokens)
+    except OverflowError as error:
+        raise litellm.exceptions.ContextWindowExceededError(str(error), name, PREFIX.rstrip("/")) from error
     finish = "stop" if written.finished else "length"
     return _response(name, written.text, finish, written.prompt_tokens, written.tokens)
 
 
-def _score(name: str, prompt: str) -> tuple[str, int]:
+def _score(name: str, prompt: str) -> ModelResponse:
     from tasks.models.local import inference, weights
 
-    if kind_of(name) == "entailment":
-        request = Entail.model_validate_json(prompt)
-        pairs = [(request.texts[premise], request.texts[hypothesis]) for premise, hypothesis in request.pairs]
-        known = _last_scored.get(name, {})
-        new = [pair for pair in pairs if pair not in known]
-        found, read = inference.entail(weights.load(name), new)
-        known |= zip(new, found, strict=True)
-        scores = [known[pair] for pair in pairs]
-        _last_scored[name] = dict(zip(pairs, scores, strict=True))
-    else:
-        scores, read = inference.confirm(weights.load(name), Confirm.model_validate_json(prompt).questions)
-    return Scored(scores=tuple(scores)).model_dump_json(exclude_defaults=True), read
+    request = Entail.model_validate_json(prompt)
+    pairs = [(request.texts[premise], request.texts[hypothesis]) for premise, hypothesis in request.pairs]
+    known = _last_scored.get(name, {})
+    new = [pair for pair in pairs if pair not in known]
+    found, read = inference.entail(weights.load(name), new)
+    known |= zip(new, found, strict=True)
+    _last_scored[name] = {pair: known[pair] for pair in pairs}
+    scored = Scored(scores=tuple(known[pair] for pair in pairs))
+    return _response(name, scored.model_dump_json(exclude_defaults=True), "stop", read, 0)
 
 
 def _response(name: str, text: str, finish: str, read: int, written: int) -> ModelResponse:
