@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
-from itertools import islice
 from pathlib import Path
 from typing import Generic, TypeVar, cast
 from uuid import uuid4
@@ -16,6 +15,7 @@ from pydantic import ValidationError
 from rule_pool.ledger.chain import GENESIS, Link, canonical, verify_chain
 from rule_pool.ledger.database import EVENTS, Database
 from rule_pool.ledger.events import EVENT_TYPES, FORMAT, Event
+from rule_pool.system.batches import in_batches
 from rule_pool.system.errors import InputError
 
 E = TypeVar("E", bound=Event, covariant=True)
@@ -129,7 +129,7 @@ class Ledger:
                 raise InputError(
                     "This ledger already holds another history.", hint="Import into an empty one."
                 )
-            while page := list(islice(stream, _PAGE)):
+            for page in in_batches(stream, _PAGE):
                 connection.execute(EVENTS.insert(), [link._asdict() for link in page])
             return verify_chain(ledger.links())[0] - len(present)
 

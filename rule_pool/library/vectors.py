@@ -10,6 +10,7 @@ from uuid import uuid4
 
 from filelock import FileLock
 
+from rule_pool.system.batches import in_batches
 from rule_pool.system.errors import ServiceError
 from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
@@ -57,12 +58,11 @@ class VectorIndex:
             }
         self._delete(sorted(held - texts.keys()))
         missing = [key for key in texts if key not in held]
-        for start in range(0, len(missing), _BATCH):
-            keys = missing[start : start + _BATCH]
+        for done, keys in enumerate(in_batches(missing, _BATCH)):
             vectors = self.embedder.embed([texts[key] for key in keys])  # slow, so outside the lock
             with self._collection(writing=True) as collection:
                 collection.upsert(ids=keys, embeddings=vectors)
-            progress("Embedding", start + len(keys), len(missing))
+            progress("Embedding", done * _BATCH + len(keys), len(missing))
 
     def count(self) -> int:
         with self._collection() as collection:
@@ -90,9 +90,9 @@ class VectorIndex:
             shutil.rmtree(self._folder, ignore_errors=True)
 
     def _delete(self, keys: Sequence[str]) -> None:
-        for start in range(0, len(keys), _PAGE):
+        for page in in_batches(keys, _PAGE):
             with self._collection(writing=True) as collection:
-                collection.delete(ids=keys[start : start + _PAGE])
+                collection.delete(ids=page)
 
     @contextmanager
     def _collection(self, *, writing: bool = False) -> Iterator[Any]:

@@ -8,10 +8,6 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 
-def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
-
-
 def parallel_map(work: Callable[[T], R], items: Sequence[T], limit: int) -> list[R]:
     """Results in order. On an error the calls under way finish, since they are paid for, and no more start."""
     if limit == 1 or len(items) <= 1:

@@ -1,4 +1,4 @@
-"""Finding the JSON in a model's reply, without ever mistaking its musings for its answer."""
+"""Reading a model's JSON, and asking once more when a reply cannot be used."""
 
 import json
 import re
@@ -21,6 +21,21 @@ class UnusableReplyError(Exception):
     """Says what was wrong, in words for the model and for the contract."""
 
 
+def ask_and_repair(
+    model: Asker,
+    purpose: str,
+    prompt: Callable[[str], str],
+    read: Callable[[Reply], Answer],
+    schema: type[BaseModel] | None = None,
+) -> Answer:
+    """One call, and one more if `read` finds the reply unusable. `prompt` is then told the fault."""
+    try:
+        return read(model.ask(purpose, prompt(""), schema=schema))
+    except UnusableReplyError as unusable:
+        fault = str(unusable)
+    return read(model.ask(f"{purpose} again", prompt(fault), schema=schema))
+
+
 def ask_about_each(
     model: Asker,
     purpose: str,
@@ -30,44 +45,48 @@ def ask_about_each(
     prompt: Callable[[Sequence[Asked], str], str],
     read: Callable[[Asked, Sequence[Any]], Answer],
     unknown: Callable[[Asked, str], Answer],
-    deal: Callable[[Sequence[Asked], list[Any]], list[list[Any]]] = lambda asked, items: [items] * len(asked),
+    group: Callable[[Sequence[Asked], list[Any]], list[list[Any]]] = lambda asked, items: (
+        [items] * len(asked)
+    ),
 ) -> list[Answer]:
-    """One call, and one more for whatever `read` found unusable. `prompt` and `unknown` are told the fault.
+    """Many questions in one call. The repair asks only those left open, and `unknown` answers any still left.
 
-    `deal` says which of a reply's items each question is to `read`.
+    `group` says which of a reply's items each question is to `read`.
     """
     (key,) = schema.model_fields
+    left = dict(enumerate(asked))
     settled: dict[int, Answer] = {}
     faults: dict[int, str] = {}
-    for attempt in (purpose, f"{purpose} again"):
-        if not (missing := {at: one for at, one in enumerate(asked) if at not in settled}):
-            break
-        told = "; ".join(list(dict.fromkeys(faults.values()))[:_FAULTS_TOLD])
-        try:
-            items = entries(model.ask(attempt, prompt(list(missing.values()), told), schema=schema), key)
-            dealt = deal(list(missing.values()), items)
-        except BudgetSpentError as spent:
-            faults = dict.fromkeys(missing, spent.what)
-            break
-        except UnusableReplyError as unusable:
-            faults = dict.fromkeys(missing, str(unusable))
-            continue
-        for (at, one), own in zip(missing.items(), dealt, strict=True):
+
+    def settle(reply: Reply) -> None:
+        faults.clear()
+        for at, own in zip(list(left), group(list(left.values()), entries(reply, key)), strict=True):
             try:
-                settled[at] = read(one, own)
+                settled[at] = read(left[at], own)
+                del left[at]
             except UnusableReplyError as unusable:
                 faults[at] = str(unusable)
-    return [settled[at] if at in settled else unknown(one, faults[at]) for at, one in enumerate(asked)]
+        if faults:
+            raise UnusableReplyError("; ".join(list(dict.fromkeys(faults.values()))[:_FAULTS_TOLD]))
+
+    try:
+        if asked:
+            ask_and_repair(model, purpose, lambda fault: prompt(list(left.values()), fault), settle, schema)
+    except BudgetSpentError as spent:
+        faults = dict.fromkeys(left, spent.what)
+    except UnusableReplyError as unusable:
+        faults = faults or dict.fromkeys(left, str(unusable))
+    return [unknown(one, faults[at]) if at in left else settled[at] for at, one in enumerate(asked)]
 
 
-def by_number(items: Sequence[Any], key: str, count: int) -> list[list[Any]]:
+def group_by_number(items: Sequence[Any], key: str, count: int) -> list[list[Any]]:
     """The items for each of the numbers from 1. One number out of place puts all the others in doubt."""
-    dealt: dict[str, list[Any]] = {str(number): [] for number in range(1, count + 1)}
+    groups: dict[str, list[Any]] = {str(number): [] for number in range(1, count + 1)}
     for item in (item for item in items if isinstance(item, dict)):
-        if (number := str(item.get(key)).lower().removeprefix(key).strip()) not in dealt:
+        if (number := str(item.get(key)).lower().removeprefix(key).strip()) not in groups:
             raise UnusableReplyError(f"the reply did not keep to the {key}s' numbers, from 1 to {count}")
-        dealt[number].append(item)
-    return list(dealt.values())
+        groups[number].append(item)
+    return list(groups.values())
 
 
 def entries(reply: Reply, key: str) -> list[Any]:

@@ -1,12 +1,14 @@
 """The reviewer's comparison of an edition with its original, a stretch of both at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from prompts import fence
 from rule_pool.documents import parse
 from rule_pool.records import Evidence
 from rule_pool.rules.rule import Rule
+from rule_pool.system.batches import in_batches
 from tasks.asking.parallel import parallel_map
 from tasks.editions.alignment import Pair
 from tasks.editions.differences import Difference, quoted
@@ -23,26 +25,14 @@ class Compared(NamedTuple):
 
 def compare_meaning(reviewer: Model, rule: Rule, pairs: Sequence[Pair]) -> Compared:
     size = min(_MOST_CHARACTERS, reviewer.agent.context_characters // 2)
-    found = parallel_map(
-        lambda stretch: _compare(reviewer, rule, stretch),
-        list(_stretches(pairs, size)),
-        reviewer.limits.concurrency,
-    )
+    stretches = list(in_batches(pairs, fits=lambda stretch: _length(stretch) <= size))
+    found = parallel_map(partial(_compare, reviewer, rule), stretches, reviewer.limits.concurrency)
     differences = [difference for one in found for difference in one.differences]
     return Compared(differences, next((one.unchecked for one in found if one.unchecked), ""))
 
 
-def _stretches(pairs: Sequence[Pair], size: int) -> Iterator[list[Pair]]:
-    stretch: list[Pair] = []
-    room = size
-    for pair in pairs:
-        length = sum(len(part.source) for side in pair for part in side)
-        if stretch and length > room:
-            yield stretch
-            stretch, room = [], size
-        stretch.append(pair)
-        room -= length
-    yield stretch
+def _length(pairs: Sequence[Pair]) -> int:
+    return sum(len(part.source) for pair in pairs for side in pair for part in side)
 
 
 def _compare(reviewer: Model, rule: Rule, pairs: Sequence[Pair]) -> Compared:

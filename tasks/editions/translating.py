@@ -1,6 +1,6 @@
 """The writer's translation of a whole original, or of the passages that changed since the live edition."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from rule_pool.documents import Document, parse
 from rule_pool.ledger.job import Job
@@ -8,11 +8,12 @@ from rule_pool.library.footnotes import without_notes
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings import Settings
+from rule_pool.system.batches import in_batches
 from rule_pool.text.language import NAMES
 from tasks.asking.parallel import parallel_map
 from tasks.asking.room import fitting
 from tasks.editions.differences import terms_used
-from tasks.editions.outline import outline
+from tasks.editions.outline import Part, outline
 from tasks.editions.updating import Changed, spacing, stretches
 from tasks.models.model import Model
 from tasks.revise.writing import written
@@ -56,14 +57,16 @@ def translate(writer: Model, job: Job, rules: Sequence[Rule], settings: Settings
     return "".join(parallel_map(words, range(len(pieces)), writer.limits.concurrency))
 
 
-def _pieces(changed: Changed, size: int) -> Iterator[Changed]:
+def _pieces(changed: Changed, size: int) -> list[Changed]:
     """Each fits in one reply. Once a piece is half full, the next heading starts another."""
-    start = length = 0
-    for at, part in enumerate(changed.parts):
-        if length and (length + len(part.source) > size or (part.kind == "heading" and length > size / 2)):
-            yield Changed(changed.parts[start:at])
-            start, length = at, 0
-        length += len(part.source)
-    yield Changed(
-        changed.parts[start:], changed.earlier if not start and len(changed.earlier) < 2 * size else ""
-    )
+
+    def fits(parts: Sequence[Part]) -> bool:
+        before, last = sum(len(part.source) for part in parts[:-1]), parts[-1]
+        return not before or (
+            before + len(last.source) <= size and (last.kind != "heading" or before <= size / 2)
+        )
+
+    batches = list(in_batches(changed.parts, fits=fits))
+    if len(batches) <= 1 and len(changed.earlier) < 2 * size:
+        return [changed]
+    return [Changed(parts) for parts in batches]

@@ -1,6 +1,7 @@
 """Asking a model which rules a passage holds."""
 
 from collections.abc import Collection
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -26,20 +27,16 @@ class _Rules(BaseModel):
 
 
 def read_passage(model: Model, passage: Excerpt, domains: Collection[str]) -> Extracted:
+    prompt = model.render("extract", passage=passage, domains=sorted(domains), most=MOST_RULES)
     try:
-        found = _draw_up(model, passage, domains)
+        rules = entries(model.ask("extract", prompt, schema=_Rules), "rules")[:MOST_RULES]
+        return Extracted(source=passage.address, candidates=tuple(map(_candidate, rules)))
     except UnusableReplyError as error:
         return Extracted(source=passage.address, fault=str(error))
-    return Extracted(source=passage.address, candidates=tuple(found))
 
 
-def _draw_up(model: Model, passage: Excerpt, domains: Collection[str]) -> list[Candidate]:
-    prompt = model.render("extract", passage=passage, domains=sorted(domains), most=MOST_RULES)
-    rules = entries(model.ask("extract", prompt, schema=_Rules), "rules")[:MOST_RULES]
+def _candidate(rule: Any) -> Candidate:
     try:
-        return [
-            Candidate.model_validate({key: rule[key] for key in Candidate.model_fields if rule.get(key)})
-            for rule in rules
-        ]
+        return Candidate.model_validate({key: rule[key] for key in Candidate.model_fields if rule.get(key)})
     except (ValidationError, AttributeError):
         raise UnusableReplyError("a rule in the reply lacks its conclusion or its quote") from None

@@ -7,11 +7,12 @@ from pydantic import TypeAdapter, ValidationError
 
 from rule_pool.detectors import Detector
 from rule_pool.health.history import KINDS, read_history
+from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.events.evolution import Change, Flip, Proposed, Replay
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.workspace import Workspace
-from tasks.asking.replies import UnusableReplyError, entries
+from tasks.asking.replies import UnusableReplyError, ask_and_repair, entries
 from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, close_outdated, open_proposal, standing_topics, topic_of
 from tasks.evolution.replay import Trial, flip, golden_trials, past_trials, verdict
@@ -89,35 +90,40 @@ def _recognised(
 def _agreeing(
     workspace: Workspace, model: Model, rule: Rule, golden: Sequence[Trial], past: Sequence[Trial]
 ) -> tuple[tuple[Detector, ...], list[Flip]]:
-    """The model sees the examples but no past revision, which keeps those a fair test. It gets two tries."""
-    cases = golden[:_SHOWN_CASES]
-    fault = hint = ""
-    for _ in range(2):
-        reply = model.ask("compile", model.render("compile", rule=rule, cases=cases, fault=fault))
+    """The model sees the examples but no past revision, which keeps those a fair test."""
+    hint = ""
+
+    def prompt(fault: str) -> str:
+        return model.render("compile", rule=rule, cases=golden[:_SHOWN_CASES], fault=fault and f"{fault}.")
+
+    def read(reply: Reply) -> tuple[tuple[Detector, ...], list[Flip]]:
+        nonlocal hint
         try:
             proposed = _DETECTORS.validate_python(entries(reply, "detectors"))
-        except UnusableReplyError as error:
-            fault = f"{error}."
-            continue
         except ValidationError as error:
-            fault = f"a detector is malformed: {error.errors()[0]['msg']}."
-            continue
+            raise UnusableReplyError(f"a detector is malformed: {error.errors()[0]['msg']}") from None
         if not proposed:
-            fault = "the model finds that the rule needs judgement."
-            break
+            raise refusal("the model finds that the rule needs judgement")
         checks = (*rule.check, *(check for check in proposed if check not in rule.check))
         compiled = rule.model_copy(update={"check": checks, "judge": False})
         wrong, differing = (_differences(workspace, compiled, trials) for trials in (golden, past))
         agreement = 1 - len(differing) / max(len(past), 1)
         if not wrong and agreement >= workspace.settings.health.compile_agreement:
             return checks, differing
-        fault = (
-            f"the detectors are wrong on {len(wrong)} of {len(golden)} golden cases, "
-            f"and differ from {len(differing)} of {len(past)} past verdicts."
-        )
         first = (wrong or differing)[0]
         hint = f"For one, “{first.passage}” is {first.before}, and they say {first.after}."
-    raise RefusedError(f"{rule.id} stays with the judge: {fault}", hint=hint)
+        raise UnusableReplyError(
+            f"the detectors are wrong on {len(wrong)} of {len(golden)} golden cases, "
+            f"and differ from {len(differing)} of {len(past)} past verdicts"
+        )
+
+    def refusal(why: str) -> RefusedError:
+        return RefusedError(f"{rule.id} stays with the judge: {why}.", hint=hint)
+
+    try:
+        return ask_and_repair(model, "compile", prompt, read)
+    except UnusableReplyError as unusable:
+        raise refusal(str(unusable)) from None
 
 
 def _differences(workspace: Workspace, rule: Rule, trials: Sequence[Trial]) -> list[Flip]:

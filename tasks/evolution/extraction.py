@@ -17,6 +17,7 @@ from rule_pool.library.chunks import chunks_of
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope
 from rule_pool.library.terms import words
+from rule_pool.system.batches import in_batches
 from rule_pool.system.errors import InputError, RuleproofError, ServiceError
 from rule_pool.system.files import digest
 from rule_pool.system.validation import fold_name
@@ -24,7 +25,7 @@ from rule_pool.text.quantities import figures
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.asking.asker import BudgetSpentError
-from tasks.asking.parallel import batched, parallel_map
+from tasks.asking.parallel import parallel_map
 from tasks.evidence.job import passages_read
 from tasks.evolution.candidates import read_passage
 from tasks.evolution.proposals import Idea, new_rule, open_proposal, standing_topics
@@ -49,7 +50,7 @@ class Extractor:
     def extract(self, passages: Sequence[Excerpt]) -> Iterator[Outcome]:
         """At least one outcome for each passage. Whatever came before an error is kept."""
         width = self.model.limits.concurrency
-        for batch in batched(passages, width):
+        for batch in in_batches(passages, width):
             for passage, read in zip(batch, parallel_map(self._read, batch, width), strict=True):
                 yield from self._sift(passage, read)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,6 +10,7 @@ from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field
 from rule_pool.ledger.events.evolution import Activation, ActivationsImported
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Observer, Status
+from rule_pool.system.batches import in_batches
 from rule_pool.system.errors import InputError
 from rule_pool.system.json_lines import read_lines
 from rule_pool.system.validation import Name, Section, fold_name
@@ -74,8 +74,8 @@ def import_log(ledger: Ledger, path: Path) -> int:
             for one in logged.event.activations
         }
         before, fresh = len(known), _unknown(path, known)
-        while batch := tuple(islice(fresh, BATCH)):
-            writer.append(ActivationsImported(activations=batch))
+        for batch in in_batches(fresh, BATCH):
+            writer.append(ActivationsImported(activations=tuple(batch)))
     return len(known) - before
 
 

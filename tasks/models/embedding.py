@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rule_pool.library.vectors import Embedder
 from rule_pool.settings.agents import Agent
+from rule_pool.system.batches import in_batches
 from rule_pool.system.errors import ServiceError
 from rule_pool.workspace import Workspace
 from tasks.models.catalogue import load_litellm
@@ -21,11 +22,11 @@ def embedder_for(workspace: Workspace) -> Embedder | None:
         return None
     model = re.sub("^ollama_chat/", "ollama/", library.embedder)  # litellm embeds by this route alone
     agent = Agent(model=model, family="embedder", api_base=library.api_base, api_key_env=library.api_key_env)
-    return Embedder(library.embedder, _Batches(agent, workspace.root).embed)
+    return Embedder(library.embedder, _Embedding(agent, workspace.root).embed)
 
 
 @dataclass
-class _Batches:
+class _Embedding:
     """Providers take from ten to thousands of texts at once. A refused batch is halved, and stays so."""
 
     agent: Agent
@@ -34,13 +35,14 @@ class _Batches:
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         vectors: list[list[float]] = []
-        while batch := texts[len(vectors) : len(vectors) + self.size]:
+        for batch in in_batches(texts, self.size):
             try:
                 vectors += self._send(batch)
             except RejectedError:
                 if len(batch) == 1:
                     raise
                 self.size = len(batch) // 2
+                return vectors + self.embed(texts[len(vectors) :])
         return vectors
 
     def _send(self, texts: Sequence[str]) -> list[list[float]]:

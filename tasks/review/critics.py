@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from rule_pool.documents import Document
 from rule_pool.ledger.critic_thread import Exchange
+from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.events.critics import Grade, Outcome, Remark, SecondLook
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.records import Evidence
@@ -19,7 +20,7 @@ from rule_pool.system.errors import ServiceError
 from rule_pool.system.files import digest
 from rule_pool.text.shorten import clipped
 from tasks.asking.asker import Asker, BudgetSpentError
-from tasks.asking.replies import UnusableReplyError, ask_about_each, by_number, entries
+from tasks.asking.replies import UnusableReplyError, ask_about_each, ask_and_repair, entries, group_by_number
 from tasks.asking.room import fitting
 from tasks.review.judging import split
 from tasks.review.length import length_of
@@ -122,10 +123,12 @@ def reconsider(critic: Asker, reading: Reading, exchanges: Sequence[Exchange]) -
             "reconsider", brief=reading.brief, sources=sources, text=text, exchanges=asked, fault=fault
         )
 
-    def deal(asked: Sequence[Exchange], items: list[Any]) -> list[list[Any]]:
-        if not (dealt := by_number(items, "point", len(asked)))[-1]:  # it may have skipped one and counted on
+    def group_by_point(asked: Sequence[Exchange], items: list[Any]) -> list[list[Any]]:
+        if not (groups := group_by_number(items, "point", len(asked)))[
+            -1
+        ]:  # it may have skipped one and counted on
             raise UnusableReplyError(_UNCLEAR)
-        return dealt
+        return groups
 
     def read(exchange: Exchange, own: Sequence[Any]) -> SecondLook | None:
         try:
@@ -140,39 +143,56 @@ def reconsider(critic: Asker, reading: Reading, exchanges: Sequence[Exchange]) -
         return SecondLook.model_validate(look.model_dump() | {"quote": found.quote if found else ""})
 
     looks = ask_about_each(
-        critic, "reconsider", Looks, exchanges, prompt=prompt, read=read, unknown=lambda *_: None, deal=deal
+        critic,
+        "reconsider",
+        Looks,
+        exchanges,
+        prompt=prompt,
+        read=read,
+        unknown=lambda *_: None,
+        group=group_by_point,
     )
     return [look for look in looks if look]
 
 
 def _ask(critic: Asker, document: Document, told: dict[str, object]) -> list[Said]:
-    """One call, and one more for a reply that is unusable or for the comments that misquote."""
+    """The repair is for a reply's form or for its quotes, and never loses a grave point."""
     replies: list[str] = []
+    first: list[Said] = []
+    misquoted: list[Said] = []
 
-    def call(purpose: str, **more: object) -> list[Said]:
-        reply = critic.ask(purpose, critic.render("critique", **told | more), schema=Comments)
+    def prompt(fault: str) -> str:
+        return critic.render("critique", **told | {"misquoted": misquoted, "fault": fault})
+
+    def read(reply: Reply) -> list[Said]:
         replies.append(reply.text)
-        try:
-            return [Said.model_validate(_tidied(one, "grade")) for one in entries(reply, "comments")]
-        except ValueError:
-            raise UnusableReplyError("a comment had no problem, or no grade of must, should or may") from None
+        said = _comments_in(reply)
+        if len(replies) == 1:
+            first.extend(said)
+            misquoted.extend(one for one in said if one.quote and not find_quote(document, one.quote))
+            if misquoted:
+                raise UnusableReplyError("a comment quoted words that are not in the text")
+        return said
 
     try:
-        said = call("critique")
-    except UnusableReplyError as unusable:
-        said = call("critique again", fault=str(unusable))
-        # Asking again is for the form, and must not lose a grave point.
-        return said if any(one.grade == "must" for one in said) else [*_musts_in(replies[0]), *said]
-    if not (misquoted := [one for one in said if one.quote and not find_quote(document, one.quote)]):
-        return said
-    try:
-        again = call("critique again", misquoted=misquoted)
+        last = ask_and_repair(critic, "critique", prompt, read, Comments)
     except (UnusableReplyError, BudgetSpentError, ServiceError):
-        return said
-    if len(again) == len(misquoted):  # only the quotes are taken, so that asking again loses no point
-        for one, better in zip(misquoted, again, strict=True):
+        if not first:
+            raise
+        return first
+    if len(last) == len(misquoted):
+        for one, better in zip(misquoted, last, strict=True):
             one.quote = better.quote or one.quote
-    return said
+    if first or len(replies) == 1:
+        return first
+    return last if any(one.grade == "must" for one in last) else [*_musts_in(replies[0]), *last]
+
+
+def _comments_in(reply: Reply) -> list[Said]:
+    try:
+        return [Said.model_validate(_tidied(one, "grade")) for one in entries(reply, "comments")]
+    except ValueError:
+        raise UnusableReplyError("a comment had no problem, or no grade of must, should or may") from None
 
 
 def _musts_in(reply: str) -> Iterator[Said]:

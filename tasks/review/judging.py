@@ -10,8 +10,9 @@ from pydantic import BaseModel, ValidationError
 from rule_pool.documents import Document
 from rule_pool.records import Evidence, Observation, Status
 from rule_pool.rules.rule import Rule
+from rule_pool.system.batches import in_batches
 from tasks.asking.asker import Asker
-from tasks.asking.parallel import batched, parallel_map
+from tasks.asking.parallel import parallel_map
 from tasks.asking.replies import UnusableReplyError, ask_about_each
 from tasks.review.length import length_of
 from tasks.review.quotes import find_quote
@@ -57,14 +58,13 @@ def questions(model: Asker, document: Document, rules: Sequence[Rule]) -> list[Q
     """The calls that judging takes: rules get at most half of the context, and the text the rest."""
     context = model.agent.context_characters
     length = length_of(document) if rules else ""
-    asked, batches = [], batched(rules, model.limits.batch_size)
-    while batches:
-        batch = batches.pop(0)
-        overhead = len(Question(batch, "", 1, 2, length).prompt(model))
-        if overhead > context / 2 and len(batch) > 1:
-            batches[:0] = batched(batch, (len(batch) + 1) // 2)
-            continue
-        parts = split(document.source, max(context - overhead, context // 2))
+
+    def overhead(batch: Sequence[Rule]) -> int:
+        return len(Question(batch, "", 1, 2, length).prompt(model))
+
+    asked: list[Question] = []
+    for batch in in_batches(rules, model.limits.batch_size, lambda batch: overhead(batch) <= context / 2):
+        parts = split(document.source, max(context - overhead(batch), context // 2))
         asked += [Question(batch, text, n, len(parts), length) for n, text in enumerate(parts, start=1)]
     return asked
 

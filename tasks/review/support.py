@@ -1,6 +1,6 @@
 """Asking a model whether passages support claims, and believing only what it can quote."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -11,9 +11,10 @@ from rule_pool.ledger.events.evidence import Verdict
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.terms import is_nearer_another, words
+from rule_pool.system.batches import in_batches
 from tasks.asking.asker import Asker
 from tasks.asking.parallel import parallel_map
-from tasks.asking.replies import UnusableReplyError, ask_about_each, by_number
+from tasks.asking.replies import UnusableReplyError, ask_about_each, group_by_number
 from tasks.review.quotes import find_quote
 
 _TOKENS_A_VERDICT = 120
@@ -42,7 +43,7 @@ def claims_a_call(model: Asker) -> int:
 
 def judge_claims(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list[Verdict]:
     context = model.agent.context_characters
-    batches = list(_batches(cases, context * 2 // 3, claims_a_call(model)))
+    batches = list(in_batches(cases, claims_a_call(model), lambda batch: _size(batch) <= context * 2 // 3))
     answers = parallel_map(
         lambda batch: _ask(model, batch, _around(batch, statements, context // 6)),
         batches,
@@ -67,17 +68,6 @@ def _passages(cases: Iterable[Case]) -> list[Excerpt]:
 def _size(cases: Sequence[Case]) -> int:
     claims = sum(len(case.claim.text) + len(case.claim.after) for case in cases)
     return claims + sum(len(passage.text) for passage in _passages(cases))
-
-
-def _batches(cases: Sequence[Case], room: int, most: int) -> Iterator[list[Case]]:
-    batch: list[Case] = []
-    for case in cases:
-        if batch and (_size([*batch, case]) > room or len(batch) == most):
-            yield batch
-            batch = []
-        batch.append(case)
-    if batch:
-        yield batch
 
 
 def _around(batch: Sequence[Case], statements: Sequence[str], room: int) -> list[str]:
@@ -127,17 +117,17 @@ def _ask(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list
         prompt=prompt,
         read=read,
         unknown=lambda _, fault: Verdict(status="unknown", reason=fault),
-        deal=_deal,
+        group=_group_by_claim,
     )
 
 
-def _deal(cases: Sequence[Case], items: list[Any]) -> list[list[Any]]:
+def _group_by_claim(cases: Sequence[Case], items: list[Any]) -> list[list[Any]]:
     """A model that skips a claim may count on without a gap, and its verdicts then belong to later claims."""
-    dealt, texts = by_number(items, "claim", len(cases)), [case.claim.text for case in cases]
-    for at, own in enumerate(dealt if not dealt[-1] else ()):
+    groups, texts = group_by_number(items, "claim", len(cases)), [case.claim.text for case in cases]
+    for at, own in enumerate(groups if not groups[-1] else ()):
         if any(is_nearer_another(str(one.get("quote")), texts[at], texts[at + 1 :]) for one in own):
-            return [*dealt[:at], *([] for _ in dealt[at:])]
-    return dealt
+            return [*groups[:at], *([] for _ in groups[at:])]
+    return groups
 
 
 def _finding(items: Sequence[Any]) -> Finding:

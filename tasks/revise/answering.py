@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 from rule_pool.documents import parse
 from rule_pool.records import Comment
 from tasks.asking.asker import Asker, BudgetSpentError
-from tasks.asking.replies import UnusableReplyError, by_number, entries
+from tasks.asking.replies import UnusableReplyError, entries, group_by_number
 from tasks.review.length import length_of
 from tasks.revise.edits import Edit, why_unfit
 from tasks.revise.rewriting import Assignment, as_document
@@ -40,10 +40,10 @@ def answer_all(
         reply = writer.ask("revise", prompt)
         head, *rest = _MARKER.split(reply.text, maxsplit=1)
         items = entries(reply.model_copy(update={"text": head}), "replies")
-        dealt = by_number(items, "comment", len(comments))
+        groups = group_by_number(items, "comment", len(comments))
     except (UnusableReplyError, BudgetSpentError):
         return None
-    answers = {comment: _answered(comment, own) for comment, own in zip(comments, dealt, strict=True)}
+    answers = {comment: _answered(comment, own) for comment, own in zip(comments, groups, strict=True)}
     if not any(answer.decision == "accepted" for answer in answers.values()):
         return text, answers
     revised = as_document("".join(rest), text)

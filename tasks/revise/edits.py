@@ -107,22 +107,6 @@ def _marks_around(source: str, start: int, end: int) -> tuple[int, int]:
     return len(source[:start].rstrip("*_~[")), closing.end() if closing else end
 
 
-def in_batches(edits: Sequence[Edit], most: int, characters: int) -> list[list[Edit]]:
-    """A passage that is too long for any batch is left out."""
-    batches: list[list[Edit]] = []
-    room = 0
-    for edit in edits:
-        size = len(edit.text) + sum(len(c.evidence.quote) + len(c.evidence.note) for c in edit.comments)
-        if size > characters:
-            continue
-        if size > room or len(batches[-1]) == most:
-            batches.append([])
-            room = characters
-        batches[-1].append(edit)
-        room -= size
-    return batches
-
-
 def spliced(text: str, edits: Sequence[Edit]) -> str:
     """The text with its accepted edits made. The last comes first, so that the others' offsets hold."""
     for edit in reversed(edits):

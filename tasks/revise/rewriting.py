@@ -12,12 +12,13 @@ from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.terms import is_nearer_another
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
+from rule_pool.system.batches import in_batches
 from tasks.asking.asker import Asker, BudgetSpentError
 from tasks.asking.parallel import parallel_map
-from tasks.asking.replies import UnusableReplyError, by_number, entries
+from tasks.asking.replies import UnusableReplyError, entries, group_by_number
 from tasks.asking.room import fitting
 from tasks.review.length import length_of
-from tasks.revise.edits import Edit, in_batches
+from tasks.revise.edits import Edit
 from tasks.revise.plain_replies import as_passage, fault_in
 
 _ALLOWANCE = re.compile(r"(?is)<!--\s*ruleproof\s*:.*?-->\n*")
@@ -82,10 +83,17 @@ def mend_passages(writer: Asker, edits: Sequence[Edit], assignment: Assignment) 
     limits = writer.limits
     if writer.agent.batch_edits:
         # The rewrites come back at about the same length, so the passages get a third of the context.
-        batches = in_batches(edits, limits.batch_size, writer.agent.context_characters // 3)
+        room = writer.agent.context_characters // 3
+        short = (edit for edit in edits if _size([edit]) <= room)
+        batches = list(in_batches(short, limits.batch_size, lambda batch: _size(batch) <= room))
         parallel_map(lambda batch: _ask_for_json(writer, batch, assignment), batches, limits.concurrency)
     left = [edit for edit in edits if edit.decision == "open"][: limits.batch_size]
     parallel_map(lambda edit: _mend_one(writer, edit, assignment), left, limits.concurrency)
+
+
+def _size(edits: Sequence[Edit]) -> int:
+    findings = (comment.evidence for edit in edits for comment in edit.comments)
+    return sum(len(edit.text) for edit in edits) + sum(len(one.quote) + len(one.note) for one in findings)
 
 
 def ask_for_whole(writer: Asker, whole: Edit, assignment: Assignment) -> str:
@@ -146,10 +154,10 @@ def _ask_for_json(writer: Asker, edits: Sequence[Edit], assignment: Assignment) 
     prompt = writer.render("mend", edits=edits, **assignment.for_prompt(writer, edits))
     try:
         items = entries(writer.ask("mend", prompt, schema=Answers), "answers")
-        dealt = by_number(items, "passage", len(edits))
+        groups = group_by_number(items, "passage", len(edits))
     except (UnusableReplyError, BudgetSpentError):
         return
-    for edit, own in zip(edits, dealt, strict=True):
+    for edit, own in zip(edits, groups, strict=True):
         try:
             (answer,) = map(Answer.model_validate, own)
         except (ValidationError, ValueError):

@@ -8,6 +8,7 @@ from typing import Any
 
 import torch
 
+from rule_pool.system.batches import in_batches
 from rule_pool.text.language import language_of
 from tasks.models.local.protocol import Scores
 from tasks.models.local.weights import Loaded
@@ -64,7 +65,7 @@ def entail(model: Loaded, pairs: Sequence[tuple[str, str]]) -> tuple[list[Scores
                 windows.append((window, hypothesis))
     labels = [label.lower() for _, label in sorted(model.network.config.id2label.items())]
     read = 0
-    for indices, batch in _batches(model, windows):
+    for indices, batch in _tokenised(model, windows):
         read += int(batch.attention_mask.sum())
         for index, row in zip(indices, model.network(**batch).logits.softmax(-1).tolist(), strict=True):
             odds = dict(zip(labels, row, strict=True))
@@ -81,7 +82,7 @@ def embed(model: Loaded, texts: Sequence[str]) -> tuple[list[list[float]], int]:
         (i, window) for i, text in enumerate(texts) for window in _windows(model, text, room, overlap=0)
     ]
     sums, read = torch.zeros(len(texts), model.network.config.hidden_size), 0
-    for indices, batch in _batches(model, [window for _, window in windows]):
+    for indices, batch in _tokenised(model, [window for _, window in windows]):
         read += int(batch.attention_mask.sum())
         states = model.network(**batch).last_hidden_state * batch.attention_mask[..., None]
         sums.index_add_(0, torch.tensor([windows[index][0] for index in indices]), states.sum(1))
@@ -97,7 +98,7 @@ def states(model: Loaded, texts: Sequence[str], depths: tuple[float, float]) -> 
     readable = ((i, text) for i, text in enumerate(texts) if not _language_fault(model, text))
     windows = [(i, window) for i, text in readable for window in _windows(model, text, room, overlap=0)]
     sums, tokens = torch.zeros(len(texts), network.config.hidden_size), torch.zeros(len(texts), 1)
-    for indices, batch in _batches(model, [window for _, window in windows]):
+    for indices, batch in _tokenised(model, [window for _, window in windows]):
         layers = encoder(**batch, output_hidden_states=True).hidden_states[first : last + 1]
         owners, mask = torch.tensor([windows[index][0] for index in indices]), batch.attention_mask[..., None]
         sums.index_add_(0, owners, (torch.stack(layers).mean(0) * mask).sum(1))
@@ -132,14 +133,15 @@ def _windows(model: Loaded, text: str, room: int, overlap: int) -> list[str]:
     return [text[part[0][0] : part[-1][1]] for part in parts]
 
 
-def _batches(model: Loaded, texts: Sequence[str | tuple[str, str]]) -> Iterator[tuple[list[int], Any]]:
+def _tokenised(model: Loaded, texts: Sequence[str | tuple[str, str]]) -> Iterator[tuple[list[int], Any]]:
     """Texts of like length together, since padding costs as much as words do."""
     lengths = [len(tokens) for tokens in model.tokenizer(list(texts)).input_ids] if texts else []
-    waiting = sorted(range(len(texts)), key=lambda index: -lengths[index])
-    while waiting:
-        longest = lengths[waiting[0]]
-        indices = [i for i in waiting[: max(BATCH_TOKENS // longest, 1)] if lengths[i] >= 0.75 * longest]
-        del waiting[: len(indices)]
+
+    def fits(indices: Sequence[int]) -> bool:
+        longest, shortest = lengths[indices[0]], lengths[indices[-1]]
+        return len(indices) * longest <= BATCH_TOKENS and shortest >= 0.75 * longest
+
+    for indices in in_batches(sorted(range(len(texts)), key=lambda index: -lengths[index]), fits=fits):
         yield indices, model.tokenizer([texts[i] for i in indices], padding=True, return_tensors="pt")
 
 

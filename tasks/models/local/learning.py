@@ -15,10 +15,10 @@ from rule_pool.records import Evidence, JudgeRecord, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings.agents import Agent
+from rule_pool.system.batches import in_batches
 from rule_pool.system.files import digest
 from rule_pool.text.language import NAMES, language_name, language_names
 from tasks.asking.asker import Asker
-from tasks.asking.parallel import batched
 from tasks.models.local.cache import Cache
 from tasks.models.local.features import Reader, Vectors, ordinary_sentences
 from tasks.models.local.fitting import Regression, margins
@@ -142,7 +142,7 @@ class LearningJudge:
         if not lessons or not texts:
             return np.zeros((len(texts), len(lessons)), np.float32)
         fits = np.stack(list(self._fits(lessons)))
-        parts = batched(texts, SENTENCES_AT_A_TIME)
+        parts = in_batches(texts, SENTENCES_AT_A_TIME)
         return np.vstack([margins(self._reader.vectors(part), fits) for part in parts])
 
     def _fits(self, lessons: Sequence[Lesson]) -> Iterator[Vectors]:
