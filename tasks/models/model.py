@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Self, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from gates.decision.judge_record import disbelieved, weigh
 from rule_pool.documents import Document
@@ -49,8 +49,6 @@ class Model(Asker):
     """For the writer, the families that check it; for those, the writer's."""
     casebook: Callable[[], Casebook] = Casebook
     """It is read when a rule is first judged."""
-
-    weighs_instructions: ClassVar[bool] = True
 
     def complete(self, call: Call) -> Reply:
         try:

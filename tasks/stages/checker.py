@@ -13,7 +13,7 @@ from rule_pool.documents import Document, parse
 from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.rulings import flagged
 from rule_pool.records import Comment, Stage
-from rule_pool.rules.selection import BRIEF, BUILT_IN, CLAIMS, CRITICS, EDITION, EDITOR, MASK
+from rule_pool.rules.selection import BUILT_IN, CLAIMS, CRITICS, EDITION, MASK
 from rule_pool.workspace import Workspace
 from tasks.check.critics import comments_for_the_writer, critics_verdict, hear
 from tasks.check.text_check import TextCheck
@@ -113,13 +113,6 @@ class JobChecker:
             for rule in check.rules
             if rule.source == BUILT_IN and rule.id in (CLAIMS, CRITICS, EDITION)
         ]
-        if self._job.instructions and not model.weighs_instructions:
-            why = "a small local model cannot weigh an editor's instruction"
-            beyond_it = [rule for rule in check.rules if rule.id in (BRIEF, EDITOR)]
-            check.observations.add(
-                model.role, (observation(rule, "unknown", why) for rule in beyond_it), agent
-            )
-            apart += BRIEF, EDITOR
         check.judge(model.role, partial(model.judge, check.document), agent, leaving_out=apart)
 
     def _check_form(self, check: TextCheck) -> Origins:
