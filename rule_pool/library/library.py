@@ -105,19 +105,6 @@ class Library:
         with self._reading() as (catalogue, shelf):
             among = shelf.open_to(scope)
             scores = self._score(catalogue, shelf, query, among, max(CANDIDATES, 2 * count))
-
-            def named_in(text: str) -> list[int]:
-                """The best chunk, or else the first, of each source that the text names."""
-                own = (shelf.by_source[id] for id in sorted(shelf.titles.named_in(text)))
-                return [max(chunks, key=lambda c: scores.get(c, 0)) for chunks in own if chunks[0] in among]
-
-            for chunk in named_in(query):
-                scores[chunk] = scores.get(chunk, 0) + ranking.TITLE
-            before = dict(scores)
-            for leader in sorted(before, key=lambda chunk: -before[chunk])[: ranking.LEADERS]:
-                for chunk in named_in(catalogue.chunk(leader).text):
-                    lifted = ranking.lifted(before.get(chunk, 0), before[leader])
-                    scores[chunk] = max(scores.get(chunk, 0), lifted)
             best = {shelf.places[chunk]: chunk for chunk in sorted(scores, key=scores.__getitem__)}
             weighed = {
                 place: ranking.masked(scores[chunk], mask.get(shelf.sources[place[0]].about.domain, 1))

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from rule_pool.library.catalogue import Catalogue
-from rule_pool.library.ranking import Place, Titles
+from rule_pool.library.ranking import Place
 from rule_pool.library.source import Scope, identify
 
 
@@ -11,7 +11,6 @@ class Shelf:
     def __init__(self, catalogue: Catalogue) -> None:
         self.edition = catalogue.edition
         self.sources = identify(catalogue.files())
-        self.titles = Titles(self.sources.values())
         self.places: dict[int, Place] = {}
         self.by_key: dict[str, list[int]] = {}
         self.by_source: dict[str, list[int]] = {}

@@ -8,7 +8,6 @@ from rule_pool.text.folding import HAN
 
 _RUN = re.compile(rf"([{HAN}]+)|[^\W_{HAN}]+")
 _BROKEN_WORD = re.compile(r"(?<![^\W\d_])([^\W\d_]++) ?[-‐\xad] *+\n\s*+([^\W\d_]+)")
-_NEGATED = re.compile(r"(?:\b(?:no|not|never|cannot|without) |\bnon-|n't |[不没未无非别勿])([a-z]+|\w)")
 _CAPITALISED = re.compile(r"\b[A-Z][A-Za-z]+")
 _NAME = re.compile(r"(?<=[a-z0-9,] )[A-Z][A-Za-z]+")
 _BY_CHANCE = 0.2
@@ -60,8 +59,3 @@ def names(text: str) -> set[str]:
 
 def capitalised(text: str) -> set[str]:
     return set(terms(" ".join(_CAPITALISED.findall(text))))
-
-
-def denied(text: str) -> set[str]:
-    """Each word that follows a denial."""
-    return set(_NEGATED.findall(fold(text)))

@@ -68,13 +68,6 @@ def test_a_mask_moves_a_source_down_but_never_out(office):
     assert ids(library.search("renewal", TODAY, mask={"insurance": -1})) == ["b", "a"]
 
 
-def test_a_source_that_a_leading_hit_names_is_brought_along_if_in_scope(office):
-    put(office, "travel.md", "Hotels are capped, except as the Overseas Annex and the Board Annex say.")
-    put(office, "x.md", "Tokyo: $300.", title="Overseas annex")
-    put(office, "y.md", "No limit.", title="Board annex", audience="board")
-    assert ids(synced(office).search("hotels", TODAY)) == ["travel", "x"]
-
-
 def test_a_hit_in_a_long_source_gives_its_line_and_section(office):
     filler = "".join(f"## Part {n}\n\n{'Nothing much here. ' * 40}\n\n" for n in range(20))
     path = put(office, "book.md", f"{filler}## Pets\n\nIntro.\nFerrets are welcome.", title="Handbook")
