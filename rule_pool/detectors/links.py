@@ -88,7 +88,7 @@ class Links(Check):
         if not home:
             raise CannotCheckError("The text is in no folder, so its relative links cannot be followed.")
         root = (home.workspace / self.links.root).resolve() if self.links.root else None
-        if not (file := home.file or (root and root / f"{home.name}.md")):
+        if not (file := (home.file and home.file.resolve()) or (root and root / f"{home.name}.md")):
             raise CannotCheckError("A command publishes it, so name the site's folder as `links: {root: …}`.")
         if root and path.startswith("/"):
             starts = [root / folder / path.lstrip("/") for folder in _ASSETS]

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from bisect import bisect_right
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import accumulate
@@ -30,27 +29,30 @@ class TermIndex:
     def __init__(self, document: Document, terms: Iterable[str]) -> None:
         self._document = document
         self._folded, patterns, automaton, chinese = _compile(frozenset(terms))
-        self._spans: dict[str, list[Span]] = defaultdict(list)
+        self._spans: dict[str, list[Span]] = {}
         if patterns:
             text = simplified(document.folded_prose.text) if chinese else document.folded_prose.text
             for index, start, end in _whole_words(automaton, text):
-                self._spans[patterns[index]].append((start, end))
+                self._spans.setdefault(patterns[index], []).append((start, end))
             if "*" in text:
                 unstarred = Unstarred(text)
                 for index, start, end in _whole_words(automaton, unstarred.text):
-                    self._spans[patterns[index]].append(unstarred.origin(start, end))
+                    self._spans.setdefault(patterns[index], []).append(unstarred.origin(start, end))
 
     def find(
         self, terms: Iterable[str], outside: Iterable[str] = (), *, match_case: bool = False
     ) -> Iterator[Hit]:
         """Occurrences within none of the phrases `outside`. Of two that overlap, the first and longest."""
+        if not (spans := self._spans):
+            return
         # Of terms that differ only in traditional and simplified characters, the text's own comes first.
         hits = [
             (start, -end, self._document.folded_prose.text[start:end] != fold(term), term)
             for term in terms
-            for start, end in self._spans[self._folded[term]]
+            if self._folded[term] in spans
+            for start, end in spans[self._folded[term]]
         ]
-        excepted = sorted(span for phrase in outside for span in self._spans[self._folded[phrase]])
+        excepted = sorted(span for phrase in outside for span in spans.get(self._folded[phrase], ()))
         reach = [0, *accumulate((end for _, end in excepted), max)]
         done = 0
         for start, negated_end, _, term in sorted(hits):

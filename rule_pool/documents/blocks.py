@@ -80,28 +80,34 @@ class Builder:
         self.inline_code: list[Span] = []
         self.kind: Kind = "paragraph"
         self._pieces: list[Piece] = []
-        self._prose: list[str] = []
-        self._extent: Span | None = None
+        self._code: list[int] = []
+        """Which of the pieces are code."""
+        self._start = self._end = -1
         self._wrap: Span | None = None
         self._waiting: list[tuple[str, str, int]] = []
 
     def add(self, text: str, start: int, end: int, *, code: bool = False) -> None:
-        if self._wrap or not self._pieces:
+        pieces = self._pieces
+        if text[:1].isspace() and (self._wrap or not pieces):
             stripped = text.lstrip()
             if len(text) == end - start:
                 start = end - len(stripped)
             text = stripped
         if not text:
             return
-        if self._wrap and self._pieces:
-            self._trim()
-            space = wrap_between(self._pieces[-1][0][-1], text[0])
-            self._pieces.append((space, *self._wrap))
-            self._prose.append(space)
-        self._wrap = None
-        self._pieces.append((text, start, end))
-        self._prose.append(HIDDEN * len(text) if code else text)
-        self.include(start, end)
+        if self._wrap:
+            if pieces:
+                if pieces[-1][0][-1].isspace():
+                    self._trim()
+                pieces.append((wrap_between(pieces[-1][0][-1], text[0]), *self._wrap))
+            self._wrap = None
+        if code:
+            self._code.append(len(pieces))
+        pieces.append((text, start, end))
+        if self._start < 0:
+            self._start = start
+        if end > self._end:
+            self._end = end
 
     def add_lines(self, text: str, start: int, *, code: bool = False) -> None:
         """Text that stands in the source as it is, perhaps over several lines."""
@@ -118,11 +124,9 @@ class Builder:
 
     def include(self, start: int, end: int) -> None:
         """Widen the block to take in some inline markup."""
-        extent = self._extent
-        if not extent:
-            self._extent = start, end
-        elif end > extent[1]:
-            self._extent = extent[0], end
+        if self._start < 0:
+            self._start = start
+        self._end = max(self._end, end)
 
     def comment(self, words: str, start: int, end: int) -> None:
         self.skipped.append((start, end, "a comment"))
@@ -143,18 +147,22 @@ class Builder:
 
     def begin(self, kind: Kind = "paragraph") -> None:
         """End the block in hand, if it has any text, and start another."""
-        if self._pieces and self._extent:
-            if self._pieces[-1][0][-1].isspace():
+        if pieces := self._pieces:
+            if pieces[-1][0][-1].isspace():
                 self._trim()
-            text = prose = "".join(self._prose)
-            if HIDDEN in prose:
-                text = "".join([piece[0] for piece in self._pieces])
-            if "://" in prose or "ww." in prose.lower():
+            parts = [piece[0] for piece in pieces]
+            text = prose = "".join(parts)
+            if self._code:
+                for index in self._code:
+                    parts[index] = HIDDEN * len(parts[index])
+                prose, self._code = "".join(parts), []
+            if "://" in prose or "ww." in text.lower():
                 prose = _URL.sub(lambda url: HIDDEN * len(url[0]), prose)
-            self.blocks.append(Block(self.kind, text, prose, *self._extent, self._pieces))
-            self.allow(*self._extent)
-            self._pieces, self._prose = [], []
-        self.kind, self._extent, self._wrap = kind, None, None
+            self.blocks.append(Block(self.kind, text, prose, self._start, self._end, pieces))
+            if self._waiting:
+                self.allow(self._start, self._end)
+            self._pieces = []
+        self.kind, self._start, self._end, self._wrap = kind, -1, -1, None
 
     def aside(self, kind: Kind) -> "Builder":
         """A builder for a block that stands inside this one, as an image's alt text does."""
@@ -165,8 +173,8 @@ class Builder:
 
     def _trim(self) -> None:
         while not self._pieces[-1][0].strip():
-            del self._pieces[-1], self._prose[-1]
+            del self._pieces[-1]
+        self._code = [index for index in self._code if index < len(self._pieces)]
         text, start, end = self._pieces[-1]
         if (kept := len(text.rstrip())) < len(text):
             self._pieces[-1] = text[:kept], start, start + kept if len(text) == end - start else end
-            self._prose[-1] = self._prose[-1][:kept]

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 
 from rule_pool.text.offsets import Piece, Trace
@@ -40,6 +41,8 @@ def count_han(text: str) -> int:
 
 def wrap_between(before: str, after: str) -> str:
     """What a line wrap between two characters reads as: nothing inside Chinese, otherwise a space."""
+    if before.isascii() or after.isascii():
+        return " "
     chinese = is_han(before) or is_han(after) or "\u3000" <= before <= "\uffef"
     wide = all(is_han(character) or _WIDE_MARKS.match(character) for character in (before, after))
     return "" if chinese and wide else " "
@@ -74,13 +77,28 @@ class _Characters(dict[int, str]):
 _CHARACTERS = _Characters()
 
 
+def _irregular(simple: str, unusual: list[int]) -> Iterator[re.Match[str]]:
+    """Only a block with an unusual character or a double space has any, and in English few do."""
+    end = -1
+    for at in sorted([*unusual, *(found.start() for found in re.finditer("  ", simple))]):
+        if at > end:
+            start, end = simple.rfind(BREAK, 0, at) + 1, simple.find(BREAK, at) % (len(simple) + 1)
+            yield from _IRREGULAR.finditer(simple, start, end)
+
+
 def _pieces(text: str) -> list[Piece]:
     # Bytes are lowered in ASCII only, at many times the speed of looking up each character.
     lowered = text.encode(errors="surrogatepass").lower().decode(errors="surrogatepass")
-    simple = _UNUSUAL.sub(lambda run: run[0].translate(_CHARACTERS), lowered)
+    unusual: list[int] = []
+
+    def translated(run: re.Match[str]) -> str:
+        unusual.append(run.start())
+        return run[0].translate(_CHARACTERS)
+
+    simple = _UNUSUAL.sub(translated, lowered)
     pieces: list[Piece] = []
     done = 0
-    for found in _IRREGULAR.finditer(simple):
+    for found in _irregular(simple, unusual):
         start, end = found.span()
         if simple[start] in (_EXPANDS, _COMBINES):
             start = max(done, start - (simple[start] == _COMBINES))

@@ -1,13 +1,18 @@
 """Tracing positions in a derived text back to the text that it came from."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Sequence
-from itertools import accumulate
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate, count
+from operator import add
 
 Span = tuple[int, int]
 Piece = tuple[str, int, int]
 """Some derived text, and the start and end of what it stands for."""
+
+_CONTINUES = bytes(0x80 <= byte < 0xC0 for byte in range(256))
 
 
 class Trace:
@@ -15,7 +20,10 @@ class Trace:
 
     def __init__(self, pieces: Sequence[Piece]) -> None:
         self._pieces = pieces
-        self._offsets = [0, *accumulate([len(piece[0]) for piece in pieces])]
+
+    @cached_property
+    def _offsets(self) -> list[int]:
+        return [0, *accumulate([len(piece[0]) for piece in self._pieces])]
 
     def origin(self, start: int, end: int) -> Span:
         first = self._character(start)
@@ -50,22 +58,12 @@ class Spans:
         return self._reach[bisect_left(self._starts, end)] > start
 
 
-def code_points(text: str) -> Callable[[int], int]:
-    """Turns UTF-8 offsets into indexes of `text`, at a cost of the distance from the last one."""
+def continuation_bytes(text: str) -> Sequence[int]:
+    """Where they are in its UTF-8. A byte's offset, less those before it, is an index of `text`."""
     if text.isascii():
-        return int
-    data, byte, index = text.encode(), 0, 0
-
-    def convert(offset: int) -> int:
-        nonlocal byte, index
-        if offset > byte:
-            index += len(data[byte:offset].decode())
-        elif offset < byte:
-            index -= len(data[offset:byte].decode())
-        byte = offset
-        return index
-
-    return convert
+        return ()
+    *runs, _ = text.encode().translate(_CONTINUES).split(b"\1")
+    return array("I", map(add, accumulate(map(len, runs)), count()))
 
 
 class Lines(Trace):

@@ -30,8 +30,8 @@ def check_each(check: Callable[[Text], Found], files: Sequence[Text]) -> list[Fo
         pool = ProcessPoolExecutor(workers, get_context("fork"), _inherit, (check,))
     except (OSError, NotImplementedError):  # a sandbox without semaphores
         return list(map(check, files))
-    with pool:
-        return list(pool.map(_check, files, chunksize=_AT_A_TIME))
+    with pool:  # the first is checked before they fork, so that they inherit what it compiles
+        return [check(files[0]), *pool.map(_check, files[1:], chunksize=_AT_A_TIME)]
 
 
 def _inherit(check: Callable[[Any], Any]) -> None:

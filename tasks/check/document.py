@@ -46,7 +46,7 @@ def check_document(
     if critics:
         pool[critics[0].id] = PoolEntry(critics[0], TrackRecord(), precedence=2)
     check = TextCheck(document, pool, known=known)
-    check.detect(home=Home(workspace.root, path.resolve()) if path else None)
+    check.detect(home=Home(workspace.root, path) if path else None)
     if review:
         from tasks.check.cache import CachedReviewer
 

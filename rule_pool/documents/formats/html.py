@@ -85,7 +85,7 @@ class HtmlReader:
 
     def _text(self, builder: Builder, text: str, offset: int) -> None:
         if self.raised:
-            text = self._as_mark(builder, text, offset)
+            text = self.as_mark(builder, text, offset)
         done = 0
         for entity in _ENTITY.finditer(text) if "&" in text else ():
             builder.add_lines(text[done : entity.start()], offset + done, code=self.in_code)
@@ -93,17 +93,11 @@ class HtmlReader:
             builder.add(unescape(entity[0]), offset + entity.start(), offset + done, code=self.in_code)
         builder.add_lines(text[done:], offset + done, code=self.in_code)
 
-    def _as_mark(self, builder: Builder, text: str, offset: int) -> str:
+    def as_mark(self, builder: Builder, text: str, offset: int) -> str:
         """Raised text, such as a note's mark, is no part of the word before it. The "st" of "1st" is."""
         if text[:1].isalpha() and text not in ("st", "nd", "rd", "th"):
             builder.wrap(offset, offset)
         return text.translate(_RAISED) if re.fullmatch(r"[\d, ]+", text) else text
-
-    def add_text(self, builder: Builder, text: str, start: int, end: int) -> None:
-        """Text between tags that another parser has read."""
-        if self.raised:
-            text = self._as_mark(builder, text, start)
-        builder.add(text, start, end, code=self.in_code)
 
 
 def read_html(source: str, builder: Builder) -> None:

@@ -11,7 +11,7 @@ from rule_pool.documents.blocks import Builder, Kind
 from rule_pool.documents.formats import site_syntax
 from rule_pool.documents.formats.html import CODE_CLOSES, HtmlReader
 from rule_pool.system.errors import InputError
-from rule_pool.text.offsets import Span, code_points
+from rule_pool.text.offsets import Span, continuation_bytes
 
 MARKUP_LIMIT = 1_000_000
 """The parser holds about a kilobyte for each mark. Five megabytes of real prose have a third as many."""
@@ -35,7 +35,6 @@ _SHOWN_FIELD = re.compile(
     r"""^["']?(title|description)["']?[ \t]*[:=][ \t]*(?:[|>][+-]?(?=\s))?(.*(?:\n(?:[ \t].*|\r?$))*)""",
     re.IGNORECASE | re.MULTILINE,
 )
-_LONE_CR = re.compile(r"\r(?!\n)")
 _WIDE_SPACE = re.compile(r"(\n {0,8}(?:#{1,6}|[-*+]|\d\.))[\xa0\u3000]")  # a slip that would hide a heading
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*\Z")
 _HEADING_ATTRIBUTES = re.compile(r"\{:? *+[#.][^\s{}][^{}]*+\}\s*\Z")
@@ -63,7 +62,7 @@ Event = tuple[str, str, Any, int, int]
 
 def front_matter(source: str) -> str:
     """The front matter with its fences, or nothing."""
-    found = _FRONT_MATTER.match(_LONE_CR.sub("\n", source))
+    found = _FRONT_MATTER.match(_without_lone_returns(source))
     return found[0] if found else ""
 
 
@@ -73,39 +72,36 @@ def events(source: str) -> Iterator[Event]:
     return _events(_body(source, start), start)
 
 
+def _without_lone_returns(text: str) -> str:
+    return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
+
+
 def _body(source: str, start: int) -> str:
     if len(source) > MARKUP_LIMIT and sum(map(source.count, "\n>*_[]`<&|\\~-+")) > MARKUP_LIMIT:
         raise InputError(
             f"More than the limit of {MARKUP_LIMIT:,} lines and Markdown marks.", hint="Split it."
         )
-    body = _LONE_CR.sub("\n", source[start:])
+    body = _without_lone_returns(source[start:])
     return _WIDE_SPACE.sub(r"\g<1> ", f"\n{body}")[1:] if "\xa0" in body or "\u3000" in body else body
 
 
 def _events(body: str, offset: int) -> Iterator[Event]:
-    # Ends of containers lie far ahead of starts, so each keeps a cursor of its own.
-    start_of, end_of = code_points(body), code_points(body)
-    opened: list[tuple[str, int, int]] = []
+    extra = continuation_bytes(body)
     parsed: Any = pyromark.events_with_range(body, options=_OPTIONS)
     for event, span in parsed:
-        if type(event) is dict and "End" in event:
-            tag, start, end = opened.pop()
-            yield "End", tag, None if event["End"] == tag else event["End"][tag], start, end
-            continue
-        start, end = offset + start_of(span["start"]), offset + end_of(span["end"])
+        start, end = span["start"], span["end"]
+        if extra:
+            start, end = start - bisect_left(extra, start), end - bisect_left(extra, end)
         if type(event) is str:
-            yield event, "", None, start, end
+            yield event, "", None, offset + start, offset + end
         elif "Text" in event:
-            yield "Text", "", event["Text"], start, end
-        elif tag := event.get("Start"):
-            details = None
-            if type(tag) is dict:
-                ((tag, details),) = tag.items()
-            opened.append((tag, start, end))
-            yield "Start", tag, details, start, end
+            yield "Text", "", event["Text"], offset + start, offset + end
         else:
             ((name, details),) = event.items()
-            yield name, "", details, start, end
+            tag = ""
+            if name in ("Start", "End"):
+                ((tag, details),) = details.items() if type(details) is dict else ((details, None),)
+            yield name, tag, details, offset + start, offset + end
 
 
 def split_heading_id(text: str) -> tuple[str, str]:
@@ -153,8 +149,10 @@ class _Reader:
                 if builder.kind == "heading" and (attributes := _HEADING_ATTRIBUTES.search(details)):
                     details = details[: attributes.start()].rstrip()
                     end = start + len(details)
+                if html.raised:
+                    details = html.as_mark(builder, details, start)
                 if not in_code_block:
-                    html.add_text(builder, details, start, end)
+                    builder.add(details, start, end, code=html.in_code)
             elif name in ("SoftBreak", "HardBreak"):
                 builder.wrap(start, end)
             elif name == "Code":
