@@ -1,7 +1,7 @@
 """`python -m flows.engine` is Prefect's engine, with telemetry turned off first.
 
-It is the command of the work pool that `up` makes. Naming a command spares each run the supervising process that a
-worker otherwise starts first. Work pools and suspended runs store this module's name, so it must never move.
+Every work pool that `up` has made stores this command, and a run that is suspended there resumes through it.
+So this module must keep its name. It also spares each run the supervising process that a worker would start first.
 """
 
 import runpy

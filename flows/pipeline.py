@@ -22,7 +22,6 @@ from flows.endings import failed
 from flows.history import record_answers, state_of
 from flows.locks import job_lock_name, lock_with_timeout
 from flows.markup import table
-from flows.run_names import is_made_up
 from gates.approval.requests import reopen
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import Job, load_job
@@ -83,9 +82,7 @@ def pipeline(
 
 def _link(client: SyncPrefectClient, workspace: Workspace, job: Job, run_id: UUID, deployed: bool) -> None:
     workspace.ledger.append(RunLinked(run=str(run_id), deployed=deployed), job=job.id, key=f"run/{run_id}")
-    if is_made_up(name := str(flow_run.name)):
-        client.update_flow_run(run_id, name=job.title)
-    elif name != job.title:
+    if flow_run.name != job.title:  # the form named it
         client.update_flow_run(run_id, tags={*flow_run.tags, job.title})
     retried = job.state == "failed" and flow_run.run_count > 1
     resumed_after_expiry = deployed and job.state == "waiting" and not job.request

@@ -48,8 +48,7 @@ class Foreground:
             raise ServiceError("The Prefect server does not answer.", where=self._address.ui, hint=hint)
         job = load_job(self._workspace.ledger, job_id)
         gates = len(job.gates)
-        run_id = _run_flow(self._workspace, job_id)
-        job.catch_up(self._workspace.ledger)
+        run_id = _run_flow(self._workspace, job)
         if self._server:
             steps = len(job.gates) - gates
             if job.state in ("published", "withdrawn", "failed"):  # the last step reached no gate
@@ -73,18 +72,16 @@ def show_progress() -> None:
         log.propagate = False
 
 
-def _run_flow(workspace: Workspace, job_id: str) -> UUID | None:
+def _run_flow(workspace: Workspace, job: Job) -> UUID | None:
     from flows.pipeline import pipeline
 
     try:
-        state = pipeline(job=job_id, return_state=True)
+        state = pipeline.with_options(flow_run_name=lambda: job.title)(job=job.id, return_state=True)
     finally:
         _send_what_is_queued()
-    if (
-        not (state.is_completed() or state.is_cancelled())
-        and load_job(workspace.ledger, job_id).state != "failed"
-    ):
-        state.result()
+    job.catch_up(workspace.ledger)
+    if not (state.is_completed() or state.is_cancelled() or job.state == "failed"):
+        state.result()  # raises what went wrong outside the job's steps
     return state.state_details.flow_run_id
 
 

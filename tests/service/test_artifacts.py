@@ -7,7 +7,6 @@ from bs4 import BeautifulSoup
 
 from flows.artifacts import request_report, stage_report
 from flows.markup import tag
-from flows.run_names import is_made_up
 from flows.story import holds, standing
 from gates.approval.changes import changes, marked
 from gates.approval.requests import expire_if_due
@@ -108,13 +107,6 @@ def test_an_expired_request_does_not_look_open(office):
     job.catch_up(workspace.ledger)
     assert rendered(request_report(workspace, job, holds(workspace, job)[-1])).h2.text == "Expired: note"
     assert f"`ruleproof resume {job.id}` asks again" in standing(workspace, job)
-
-
-def test_only_a_name_that_prefect_made_up_is_replaced():
-    import coolname
-
-    assert all(map(is_made_up, ["Tasty-Okapi", *(coolname.generate_slug(2) for _ in range(20))]))
-    assert not any(map(is_made_up, ["press-release", "Press-Kit", "Spring launch", "春季公告", "tiger", ""]))
 
 
 def test_a_very_long_text_still_shows_what_changed():

@@ -71,7 +71,7 @@ def test_from_the_form_through_slack_to_publication(stack, slack, endpoint):
     run = stack.trigger(brief="Write.", name="first", task_type="Report")
     job = stack.job("first", "waiting")
     suspended = stack.reaches(run, "Suspended")
-    assert suspended["name"] == f"first-{job.id}"
+    assert suspended["tags"] == [f"first-{job.id}"]
     assert f"Waits for an answer to request {job.request.id}" in suspended["state"]["message"]
 
     card = slack.card(job.request.id)
@@ -182,6 +182,7 @@ def test_the_server_needs_its_password_and_trusts_no_other_origin(stack):
     assert "already running" in stack.office.cli("up", "--port", "0").stderr
 
 
+@pytest.mark.door("doctor")
 def test_doctor_finds_everything_in_order(stack, slack):
     done = stack.office.cli("doctor", "--json", env=slack.env)
     checks = json.loads(done.stdout)["checks"]
@@ -249,6 +250,7 @@ def test_the_nightly_run_fires_from_its_schedule(stack):
     assert [artifact["key"] for artifact in stack.of_run("artifacts", run["id"])] == ["rule-health"]
 
 
+@pytest.mark.door("up")
 def test_after_up_is_killed_waiting_and_running_jobs_go_on(stack, slack, endpoint):
     waiting_run = trigger_draft(stack, "patient")
     stack.reaches(waiting_run, "Suspended")
