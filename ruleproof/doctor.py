@@ -59,12 +59,12 @@ def _rules(workspace: Workspace) -> Results:
 
 def _models(workspace: Workspace) -> Results:
     settings = workspace.settings
-    cast = _cast(workspace)
+    in_use = _models_by_agent(workspace)
     for name, agent in settings.agents.items():
         try:
-            models = cast.get(name) or [model_named(workspace, name, "reviewer")]
+            models = in_use.get(name) or [model_named(workspace, name, "reviewer")]
             warnings = {try_model(model, checks_claims=workspace.has_library) for model in models}
-            if name in cast:
+            if name in in_use:
                 check_price(agent, settings.budget)
             said = f"{name}: {agent.model}, of the {agent.family} family.", retirement(agent), *warnings
             yield True, " ".join(filter(None, said))
@@ -87,15 +87,15 @@ def _models(workspace: Workspace) -> Results:
         yield True, f"embedder: {embedder.name}, of {len(embedder.embed(['A trial.'])[0])} dimensions."
 
 
-def _cast(workspace: Workspace) -> dict[str, list[Model]]:
+def _models_by_agent(workspace: Workspace) -> dict[str, list[Model]]:
     """By agent, a model for each role that it plays, made as a job makes it."""
     roles: tuple[Role, ...] = ("writer", "reviewer", "auditor")
-    cast: dict[str, dict[Role, Model]] = {}
+    found: dict[str, dict[Role, Model]] = {}
     for task_type in workspace.settings.roles:
         models = (model_for(workspace, role, task_type) for role in roles)
         for model in (*filter(None, models), *critics_for(workspace, task_type)):
-            cast.setdefault(model.name, {}).setdefault(model.role, model)
-    return {name: list(by_role.values()) for name, by_role in cast.items()}
+            found.setdefault(model.name, {}).setdefault(model.role, model)
+    return {name: list(by_role.values()) for name, by_role in found.items()}
 
 
 def _destination(workspace: Workspace) -> Results:

@@ -9,7 +9,7 @@ from rule_pool.system.errors import InputError
 from tasks.models.catalogue import SUGGESTED
 
 
-def cast(starter: str, writer: str, reviewer: str) -> str:
+def with_models(starter: str, writer: str, reviewer: str) -> str:
     """Each is a model or a provider's name. A role that is given neither keeps the starter's local model."""
     settings = tomlkit.parse(starter)
     agents, roles = settings["agents"], settings["roles"]["default"]
@@ -20,10 +20,10 @@ def cast(starter: str, writer: str, reviewer: str) -> str:
     if (family := infer_family(models["writer"])) == infer_family(models["reviewer"]):
         what = f"The writer and the reviewer are both of the {family} family, and share its blind spots."
         raise InputError(what, hint="Choose one of another family.")
-    recast = {role: model for role, model in models.items() if model != agents[roles[role]]["model"]}
-    for role in recast:  # all first, as a new agent may take the name of the other role's old one
+    replaced = {role: model for role, model in models.items() if model != agents[roles[role]]["model"]}
+    for role in replaced:  # all first, as a new agent may take the name of the other role's old one
         del agents[roles[role]]
-    for role, model in recast.items():
+    for role, model in replaced.items():
         roles[role] = infer_family(model)
         agents[roles[role]] = tomlkit.table().add("model", model).add(tomlkit.nl())
     if not models["writer"].startswith("local/"):

@@ -31,9 +31,9 @@ def init(
     folder = folder or context.obj or Path()
     if (folder / SETTINGS_FILE).exists():
         raise InputError("This is a workspace already.", where=folder.resolve())
-    from ruleproof.role_settings import cast
+    from ruleproof.role_settings import with_models
 
-    settings = cast((STARTER / SETTINGS_FILE).read_text("utf-8"), writer, reviewer)
+    settings = with_models((STARTER / SETTINGS_FILE).read_text("utf-8"), writer, reviewer)
     _copy_starter(folder)
     (folder / SETTINGS_FILE).write_text(settings, "utf-8")
     say(f"Made a workspace in {folder.resolve()}. From there, try:")

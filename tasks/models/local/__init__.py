@@ -30,5 +30,5 @@ def check_available(model: str, *, writes: bool) -> None:
 
 def require_extra(model: str) -> None:
     if not (find_spec("torch") and find_spec("transformers")):
-        hint = 'Install the `local` extra: in a clone of Ruleproof, pip install ".[local]"'
+        hint = 'In your clone of Ruleproof, run `make local`, or pip install ".[local]" if you used pip.'
         raise InputError("Local models need torch and transformers.", where=model, hint=hint)
