@@ -37,7 +37,7 @@ test: local
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 quick: install
-	$(BIN)/pytest --numprocesses 2 -m "not server and not models"
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --hypothesis-profile quick -m "not server and not models"
 
 lint: install
 	$(BIN)/ruff check .

@@ -1,18 +1,23 @@
 import os
+import sqlite3
 from functools import cache
 
+import httpx
 import pytest
 import typer.main
 import typer.testing
 from hypothesis import settings
+from sqlalchemy import Engine, event
 from typer.testing import CliRunner
 
 import rule_pool  # noqa: F401  (turns telemetry off)
 from ruleproof.cli import build_app
+from tests.support.doors import ENTERED
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=20)
 settings.load_profile("seeded")
 
 # A developer's own workspace, database, Prefect server and keys are never a test's.
@@ -20,6 +25,57 @@ for name in list(os.environ):
     if name.startswith(("RULEPROOF_", "SLACK_", "PREFECT_API_")) or name.endswith(("_API_KEY", "_API_BASE")):
         del os.environ[name]
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # spinning torch threads would starve the tests beside them
+
+
+@event.listens_for(Engine, "connect")
+def _never_wait_for_the_disk(connection, _):
+    """That guards only against a power cut, and no test has one."""
+    if isinstance(connection, sqlite3.Connection):
+        connection.execute("PRAGMA synchronous=OFF")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share Prefect's server run in one process, so that it starts once."""
+    for item in items:
+        if "prefect" in item.fixturenames:
+            item.add_marker("server")
+            item.add_marker(pytest.mark.xdist_group("prefect"))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """A test that names doors fails unless it went through them."""
+    ENTERED.clear()
+    result = yield
+    missed = {door for mark in item.iter_markers("door") for door in mark.args} - ENTERED
+    assert not missed, f"it never went through {sorted(missed)}"
+    return result
+
+
+@pytest.fixture(scope="session")
+def prefect_server(tmp_path_factory):
+    from flows.runtime.address import own_address, prefect_home
+    from flows.runtime.processes import await_server, start_server
+
+    workspace = Office(tmp_path_factory.mktemp("prefect")).workspace
+    address = own_address(workspace)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PREFECT_HOME", str(prefect_home(workspace)))
+        server = start_server(workspace, address, history_only=True)
+    with server:
+        await_server(server, address)
+        yield address
+
+
+@pytest.fixture
+def prefect(prefect_server, monkeypatch):
+    """The API of a real Prefect server, which the test's commands use as a team's own."""
+    monkeypatch.setenv("PREFECT_API_URL", prefect_server.api)
+    monkeypatch.setenv("PREFECT_API_AUTH_STRING", prefect_server.password)
+    account = tuple(prefect_server.password.split(":", 1))
+    with httpx.Client(base_url=prefect_server.api, auth=account, timeout=60) as api:
+        yield api
 
 
 @pytest.fixture

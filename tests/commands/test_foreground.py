@@ -91,17 +91,6 @@ def test_at_a_terminal_it_asks_at_the_gate(office):
     assert (office.root / "published/asked.md").read_text() == "It works."
 
 
-def test_a_document_is_withdrawn(office):
-    office.publish("It worked.", "old", task_type="note")
-    asked = office.cli("withdraw", "old", "--reason", "Out of date.", "--json")
-    assert asked.returncode == 3, asked.stderr
-    done = office.cli("approve", json.loads(asked.stdout)["request"]["id"], "--json")
-    assert (done.returncode, json.loads(done.stdout)["state"]) == (0, "withdrawn")
-    assert not (office.root / "published/old.md").exists()
-    history = sqlite3.connect(office.root / ".ruleproof/prefect/prefect.db")
-    assert history.execute("SELECT count(*) FROM flow_run WHERE state_name = 'Withdrawn'").fetchone() == (1,)
-
-
 def test_a_mistake_is_one_line_on_standard_error(office):
     done = office.cli("run", "Write.", "--name", "../up", "--json")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)

@@ -140,6 +140,7 @@ def test_a_writer_that_cannot_research_is_handed_the_best_results(office, endpoi
 
 
 @pytest.mark.server
+@pytest.mark.door("ask")
 def test_the_command(office, endpoint):
     put(office, "travel.md", CAP, title="Travel policy")
     endpoint.scripts["writer"] = writer("READ: travel", f"{CITED} Your region matters [unconfirmed].")

@@ -7,13 +7,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.server
-def test_the_walk_through_prints_what_the_manual_says(tmp_path):
+def test_the_walk_through_prints_what_the_manual_says(prefect, tmp_path):
     folder = shutil.copytree(ROOT / "examples/customer-success", tmp_path / "copy")
     session = "".join(re.findall(r"(?s)```console\n(.*?)```", (ROOT / "docs/experience.md").read_text()))
     path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}

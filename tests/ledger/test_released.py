@@ -1,6 +1,7 @@
 """What each release stored opens whole in this one. The folders in released/ are never regenerated."""
 
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -15,6 +16,7 @@ from gates.approval.answers import Ruling, answer
 from gates.approval.audit import audit
 from rule_pool.documents import parse
 from rule_pool.ledger import events
+from rule_pool.ledger.chain import verify_chain
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.job import Board, load_job
 from rule_pool.ledger.rulings import Rulings
@@ -22,11 +24,16 @@ from rule_pool.rules.detection import detect
 from rule_pool.workspace import Workspace
 from tasks.publish.recheck.documents import recheck_documents
 from tasks.stages.loop import work
+from tests.support.critics import critic
+from tests.support.office import Office
+from tests.support.stack import Stack
 
 RELEASED = Path(__file__).with_name("released")
 STATES = {
     "format-1": "published rejected cancelled waiting",
     "format-1-documents": "published rejected published published published rejected withdrawn published waiting",
+    "format-1-editions": "published published waiting waiting",
+    "format-1-suspended": "waiting",
 }
 
 
@@ -38,9 +45,23 @@ def release(request):
 @pytest.fixture
 def workspace(release, tmp_path):
     workspace = Workspace(shutil.copytree(RELEASED / release, tmp_path / "released"))
-    with closing(sqlite3.connect(workspace.private_folder() / "ledger.db")) as database:
-        database.executescript((RELEASED / release / "ledger.sql").read_text())
+    restore(workspace.root / "ledger.sql", workspace.private_folder() / "ledger.db")
     return workspace
+
+
+@pytest.fixture
+def stored(workspace):
+    """As an office, for the real commands, with the settings that the release had."""
+    settings = workspace.root / "ruleproof.toml"
+    written, office = settings.read_bytes(), Office(workspace.root)
+    settings.write_bytes(written)
+    return office
+
+
+def restore(dump, file):
+    file.parent.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript(dump.read_text())
 
 
 def event_types():
@@ -65,7 +86,11 @@ def test_every_kind_of_event_is_in_a_stored_ledger():
 
 def test_its_events_read_back_whole(workspace):
     links = list(workspace.ledger.links())
-    assert len(links) > 100
+    assert (
+        verify_chain(links)[0]
+        == (workspace.root / "ledger.sql").read_text().count('INTO "ruleproof_events"')
+        > 0
+    )
     for link, logged in zip(links, workspace.ledger.read(*event_types().values()), strict=True):
         assert keeps(json.loads(link.payload), logged.event.model_dump(mode="json")), link.type
 
@@ -73,10 +98,11 @@ def test_its_events_read_back_whole(workspace):
 def test_its_jobs_stand_as_they_did_and_its_publication_verifies(release, workspace, cli):
     jobs = json.loads(cli("--workspace", workspace.root, "jobs", "--json").stdout)["jobs"]
     assert sorted(job["state"] for job in jobs) == sorted(STATES[release].split())
-    letter = workspace.root / "published/letter.md"
-    assert cli("--workspace", workspace.root, "verify", "--live", letter).exit_code == 0
+    for page in workspace.root.glob("published/**/letter.md"):
+        assert cli("--workspace", workspace.root, "verify", "--live", page).exit_code == 0
 
 
+@pytest.mark.parametrize("release", ["format-1", "format-1-documents"])
 def test_a_request_that_it_left_open_can_be_approved(workspace):
     job = load_job(workspace.ledger, Board().catch_up(workspace.ledger)[-1].id)
     answer(workspace, job.request.id, Ruling("approve", "cli:editor"), job.updated)
@@ -116,3 +142,53 @@ def test_what_was_published_is_a_document_that_can_be_audited_and_rechecked(work
     results = recheck_documents(workspace, datetime.now(UTC), review=False)
     assert results
     assert [result.rules for result in results if result.rules] == []
+
+
+def job_named(workspace, name):
+    return next(job for job in Board().catch_up(workspace.ledger) if job.order.name == name)
+
+
+@pytest.mark.parametrize("release", ["format-1-editions"])
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("letter", ["waived", "The law guarantees the refund.", "Refunds show the opposite."]),
+        ("zh/letter", ["12,000", "1.4万", "The Chinese figure is the later count."]),
+        ("held", ["Profit is guaranteed.", "HYPE", "ruleproof approve"]),
+        ("waiting", ["Refunds show the opposite.", "The writer declined: As I see it.", "ruleproof approve"]),
+    ],
+)
+def test_its_waivers_differences_and_critics_are_shown(workspace, cli, name, shown):
+    printed = cli("--workspace", workspace.root, "show", job_named(workspace, name).id).stdout
+    assert [words for words in shown if words not in " ".join(printed.split())] == []
+
+
+@pytest.mark.parametrize("release", ["format-1-editions"])
+def test_its_waiting_jobs_are_answered_at_the_command_line_and_finish(prefect, stored, endpoint):
+    settings = stored.root / "ruleproof.toml"
+    settings.write_text(re.sub(r"http://127.0.0.1:\d+/v1", endpoint.url, settings.read_text()))
+    endpoint.scripts["ann"] = critic()
+    held, waiting = (job_named(stored.workspace, name) for name in ("held", "waiting"))
+    assert (held.stage, waiting.stage) == ("draft", "publish")
+
+    assert stored.json("approve", waiting.request.id, "--reason", "So.")["state"] == "published"
+    assert not endpoint.asked
+    later = stored.json("approve", held.request.id, "--reason", "It is a bond.", code=3)
+    assert stored.json("approve", later["request"]["id"])["state"] == "published"
+    assert [(stored.root / f"published/{name}.md").read_text() for name in ("held", "waiting")] == [
+        "Profit is guaranteed.\n",
+        "Both asked for a refund. Users clearly love the product.\n",
+    ]
+    assert stored.cli("verify", "published/held.md").returncode == 0  # which checks the whole chain
+
+
+@pytest.mark.server
+@pytest.mark.parametrize("release", ["format-1-suspended"])
+def test_a_run_that_it_left_suspended_under_up_is_resumed_and_published(stored):
+    restore(stored.root / "prefect.sql", stored.workspace.state / "prefect/prefect.db")
+    with Stack(stored) as stack:
+        (run,) = stack.post("/flow_runs/filter", flow_runs={"state": {"type": {"any_": ["PAUSED"]}}})
+        assert stored.json("approve", stack.job("patient", "waiting").request.id)["state"] == "published"
+        assert "Approved by" in stack.reaches(run["id"], "Published")["state"]["message"]
+    assert (stored.root / "published/patient.md").read_text() == "It waited through an upgrade."
+    assert stored.cli("verify", "published/patient.md").returncode == 0

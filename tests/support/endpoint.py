@@ -2,6 +2,7 @@
 
 import json
 import re
+import socket
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -80,13 +81,23 @@ class Endpoint:
         self._server.endpoint = self
         self._server.handle_error = lambda *_: None  # a client that timed out or was killed
         self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        self._open = True
+        self._thread = threading.Thread(target=self._serve, daemon=True)
+        self._thread.start()
+
+    def _serve(self):
+        while self._open:
+            self._server.handle_request()
 
     def calls(self, model="", kind=""):
         return [a for a in self.asked if model in ("", a.model) and kind in ("", a.kind)]
 
     def close(self):
-        self._server.shutdown()
+        """One last connection wakes the server. Left to poll, it would keep every test waiting."""
+        if self._open:
+            self._open = False
+            socket.create_connection(self._server.server_address).close()
+            self._thread.join()
         self._server.server_close()
 
 

@@ -1,5 +1,6 @@
 """A workspace on disk, and short ways to do in it what users do."""
 
+import json
 import os
 import subprocess
 import sys
@@ -11,7 +12,9 @@ from gates.approval.answers import Ruling, answer
 from rule_pool.documents.drafts import read_draft
 from rule_pool.workspace import Workspace
 from tasks.stages.loop import Order, submit, work
+from tests.support.doors import note_command
 
+PROGRAM = (sys.executable, "-P", "-m", "ruleproof")
 AGENTS = """
 [agents.writer]
 model = "openai/writer"
@@ -96,11 +99,21 @@ class Office:
 
     def cli(self, *arguments, env=None, **options):
         """The real command, in its own process."""
-        command = [sys.executable, "-P", "-m", "ruleproof", *map(str, arguments)]
+        command = [*PROGRAM, *map(str, arguments)]
         environment = os.environ | (env or {})
-        return subprocess.run(
+        done = subprocess.run(
             command, cwd=self.root, env=environment, capture_output=True, text=True, timeout=300, **options
         )
+        assert "Traceback (most recent call last)" not in done.stderr, done.stderr
+        if done.returncode in (0, 1, 3):
+            note_command(command[len(PROGRAM) :])
+        return done
+
+    def json(self, *arguments, code=0):
+        """What the real command prints with --json, given that it exits with `code`."""
+        done = self.cli(*arguments, "--json")
+        assert done.returncode == code, done.stdout + done.stderr
+        return json.loads(done.stdout)
 
 
 def row(job, rule_id, contract=-1):

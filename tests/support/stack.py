@@ -5,12 +5,14 @@ import os
 import signal
 import socket
 import subprocess
-import sys
 import time
+from contextlib import contextmanager
 
 import httpx
 
 from rule_pool.ledger.job import Board
+from tests.support.doors import note_command
+from tests.support.office import PROGRAM
 
 
 def eventually(probe, seconds=120, every=0.1):
@@ -33,8 +35,25 @@ def is_listening(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+@contextmanager
+def running(office, *arguments):
+    """A command that keeps running, from when it says how to stop it. It must then stop cleanly."""
+    log = office.root / f"{arguments[0]}.log"
+    with log.open("w") as output:
+        process = subprocess.Popen([*PROGRAM, *arguments], cwd=office.root, stdout=output, stderr=output)
+    try:
+        eventually(lambda: "Ctrl-C stops" in log.read_text() or process.poll() is not None, 300)
+        assert process.poll() is None, log.read_text()
+        note_command(arguments)
+        yield
+    finally:
+        process.terminate()
+        code = process.wait(60)
+    assert code == 0 and "Traceback" not in log.read_text(), log.read_text()
+
+
 class Stack:
-    def __init__(self, office, *options, env=None, program=(sys.executable, "-P", "-m", "ruleproof")):
+    def __init__(self, office, *options, env=None, program=PROGRAM):
         self.office, self.port, self.env = office, free_port(), env or {}
         self._command = [*program, "up", "--port", str(self.port), *options]
         self._board = Board()
@@ -51,6 +70,7 @@ class Stack:
         except BaseException:
             self.stop()
             raise
+        note_command(["up"])
         served = json.loads((self.office.root / ".ruleproof/up.json").read_text())
         self.url, self.password = served["api"], served["password"]
         self.api = httpx.Client(base_url=self.url, auth=tuple(self.password.split(":", 1)), timeout=60)
