@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from rule_pool.text.folding import HAN
+
 _MOST_ALIGNED = 3000  # lines or words; aligning takes quadratic time
 _CONTEXT = 60
-_WORD = re.compile(r"[\u3400-\u9fff]|[^\W\u3400-\u9fff]+|\s+|.")
+_WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+|\s+|.")
 
 
 class Piece(NamedTuple):

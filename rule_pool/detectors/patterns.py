@@ -12,7 +12,7 @@ from pydantic import AfterValidator, StringConstraints
 from rule_pool.detectors.base import CannotCheckError
 from rule_pool.documents import Document
 from rule_pool.system.files import MB
-from rule_pool.text.folding import is_han
+from rule_pool.text.folding import has_han
 from rule_pool.text.lookalikes import Unstarred, evened
 from rule_pool.text.offsets import Span, Spans
 
@@ -52,7 +52,7 @@ class Matcher:
 
     def __init__(self, pattern: str, document: Document, *, raw: bool = False) -> None:
         self._pattern, self._raw = _compile(pattern), raw
-        self._chinese = not pattern.isascii() and any(map(is_han, pattern))
+        self._chinese = has_han(pattern)
         self._seconds = SECONDS + len(document.source) / (2 * MB)
 
     def spans(self, text: str) -> Iterator[Span]:

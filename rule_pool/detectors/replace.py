@@ -1,6 +1,5 @@
 """`replace`: terms that have a preferred form, which code can put in their place."""
 
-import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
@@ -11,8 +10,7 @@ from rule_pool.detectors.names import is_in_a_name, may_be_syntax, splits_a_comp
 from rule_pool.detectors.terms import Hit, fold_term, with_inflections
 from rule_pool.documents import fold
 from rule_pool.records import Evidence
-
-_SENTENCE_START = re.compile(r"(?:^|[.!?][\"'”’)]*\s+)[\"'“‘(]*\Z")
+from rule_pool.text.sentences import opens_sentence
 
 
 class Replace(Check):
@@ -68,5 +66,5 @@ def _in_context(new: str, hit: Hit) -> str:
     only_case = fold(old) == fold(new)
     if found.isupper() and len(found) > 1 and (only_case or not old.isupper()):
         return new if only_case else new.upper()
-    opens = _SENTENCE_START.search(block.text[max(start - 8, 0) : start])
+    opens = opens_sentence(block.text, start)
     return new[0].upper() + new[1:] if opens or (old[0].islower() and not only_case) else new

@@ -12,8 +12,9 @@ from rule_pool.detectors.names import is_in_a_name, may_be_syntax, splits_a_comp
 from rule_pool.detectors.terms import Hit
 from rule_pool.documents import fold
 from rule_pool.records import Evidence
+from rule_pool.text.sentences import opens_sentence
 
-_STARTS = re.compile(r"(?:^|[.!?:。！？：—][\"'”’)]*\s*)[\W\d]*\Z")
+_LEAD_IN = re.compile(r"[:：—][\W\d]*\Z")
 _MOST_PARTS = 4
 
 
@@ -80,7 +81,9 @@ def _is_an_identifier(hit: Hit) -> bool:
 
 
 def _opens(hit: Hit) -> bool:
-    return bool(_STARTS.search(hit.block.text[max(hit.start - 12, 0) : hit.start]))
+    """Whether a capital may stand here: at a sentence's start, or after a colon or a dash."""
+    text, start = hit.block.text, hit.start
+    return bool(_LEAD_IN.search(text, max(start - 12, 0), start)) or opens_sentence(text, start)
 
 
 def _has_right_case(accepted: str, hit: Hit) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 from rule_pool.documents import Block, Document, fold
-from rule_pool.text.folding import is_han
+from rule_pool.text.folding import has_han, is_han
 from rule_pool.text.lookalikes import Unstarred, simplified
 from rule_pool.text.offsets import Span
 
@@ -94,7 +94,7 @@ def fold_term(term: str) -> str:
 def _compile(terms: frozenset[str]) -> tuple[dict[str, str], list[str], AhoCorasick, bool]:
     folded = {term: fold_term(term) for term in terms}
     patterns = sorted(set(folded.values()))
-    return folded, patterns, AhoCorasick(patterns), any(map(is_han, "".join(patterns)))
+    return folded, patterns, AhoCorasick(patterns), has_han("".join(patterns))
 
 
 @cache

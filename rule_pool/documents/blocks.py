@@ -9,13 +9,13 @@ from typing import Literal
 from rule_pool.text.folding import wrap_between
 from rule_pool.text.offsets import Piece, Span, Trace
 from rule_pool.text.sentences import paragraph_spans
+from rule_pool.text.urls import URL
 
 Kind = Literal["heading", "paragraph", "item", "quote", "footnote", "cell", "alt", "title", "description"]
 
 HIDDEN = "\ufffc"
 """Stands in `prose` for each character of code, of a URL or of a site's template."""
 
-_URL = re.compile(r"(?:(?:https?|ftp|file)://|\bwww\.)[!#-;=?-~]*[\w/#=&%+~-]", re.ASCII | re.IGNORECASE)
 _ALLOW = re.compile(r"\s*ruleproof\s*:\s*allow\s+([\w.-]+):?\s+(\S.*)", re.IGNORECASE | re.DOTALL)
 _LINE = re.compile(r"[^\r\n]+|[\r\n]+")
 
@@ -157,7 +157,7 @@ class Builder:
                     parts[index] = HIDDEN * len(parts[index])
                 prose, self._code = "".join(parts), []
             if "://" in prose or "ww." in text.lower():
-                prose = _URL.sub(lambda url: HIDDEN * len(url[0]), prose)
+                prose = URL.sub(lambda url: HIDDEN * len(url[0]), prose)
             self.blocks.append(Block(self.kind, text, prose, self._start, self._end, pieces))
             if self._waiting:
                 self.allow(self._start, self._end)

@@ -101,9 +101,9 @@ class Document:
 
     @cached_property
     def _unfixable_places(self) -> Spans:
-        from rule_pool.documents.possible_code import doubtful_spans
+        from rule_pool.documents.possible_code import possible_code_spans
 
-        return Spans([*self._unfixable, *doubtful_spans(self.source, self.format)])
+        return Spans([*self._unfixable, *possible_code_spans(self.source, self.format)])
 
     @cached_property
     def _folded_text(self) -> Folded:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.documents.document import Document
 from rule_pool.text.offsets import Spans
+from rule_pool.text.urls import URL
 
 _ATTRIBUTE = re.compile(
     r"""(?i)(?<![\w:@.-])(href|src|id|name)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>{]+))"""
 )
 _TAG = re.compile(r"<[A-Za-z][^<>]*>")
 _BARE = re.compile(rf"{HIDDEN}+")
-_ADDRESS = re.compile(r"(?i)(?:(?:https?|ftp|file)://|www\.)\S+")
 _OWN_ID = re.compile(r"\{:? *#([^\s{}]+)[^{}\n]*\}")
 
 
@@ -33,7 +33,8 @@ def links_in(document: Document) -> list[Link]:
     taken = Spans([*document.inline_code, *((link.start, link.end) for link in links)])
     for block in document.blocks:
         for run in _BARE.finditer(block.prose):
-            if _ADDRESS.fullmatch(words := block.text[run.start() : run.end()]):
+            words = block.text[run.start() : run.end()]
+            if URL.match(words) and len(words.split()) == 1:
                 span = block.trace.origin(*run.span())
                 if not taken.overlap(*span):
                     # Only a bare www. is read as a web address. In a link's brackets it names a file.

@@ -68,7 +68,7 @@ _PATTERNS: dict[Format, tuple[str, ...]] = {
 }
 
 
-def doubtful_spans(source: str, format: Format) -> Iterator[Span]:
+def possible_code_spans(source: str, format: Format) -> Iterator[Span]:
     for pattern in _PATTERNS[format]:
         for found in re.finditer(pattern, source, re.MULTILINE):
             yield found.span()

@@ -7,8 +7,10 @@ from functools import cache
 
 from rule_pool.text.offsets import Piece, Trace
 
-HAN = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
-"""Chinese characters and kana, for a character class: the scripts that put no space between words."""
+HANZI = "\u3400-\u4dbf\u4e00-\u9fff"
+"""The Chinese characters in everyday use, for a character class."""
+HAN = f"\u3040-\u30ff{HANZI}\uf900-\ufaff\U00020000-\U000323af"
+"""With the rare ones and kana: the scripts that put no space between words."""
 BREAK = "\0"
 """Stands between blocks, so that nothing matches across them."""
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"

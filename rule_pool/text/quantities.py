@@ -102,14 +102,10 @@ def figures_in(text: str) -> list[Figure]:
     return [*_in_digits(text), *_in_words(_IN_DIGITS.sub(" ", text))]
 
 
-def every_figure(text: str) -> list[str]:
-    """The value of each figure in digits, in order. Where there is doubt, the largest: `5m` is 5000000."""
-    found = (one for one in figures_in(text) if one.in_digits and not one.in_a_name)
-    return [f"{max(one.values).normalize():f}" for one in found]
-
-
 def figures(text: str) -> set[str]:
-    return set(every_figure(text))
+    """The value of each figure in digits. Where there is doubt, the largest: `5m` is 5000000."""
+    found = (one for one in figures_in(text) if one.in_digits and not one.in_a_name)
+    return {f"{max(one.values).normalize():f}" for one in found}
 
 
 def currencies_in(text: str) -> set[str]:

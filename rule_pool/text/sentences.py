@@ -12,6 +12,8 @@ _END = re.compile(
     rf"(?:[{SUPERSCRIPTS}]++(?:, ?[{SUPERSCRIPTS}]++)*+)?"
     r"(?P<citations>(?: ?[\[【][^\[\]【】]{1,80}[\]】])*+)\s*"
 )
+_NEAR = 120
+"""Enough characters to hold a sentence's end and its citations."""
 _NEW_BLOCK = re.compile(r"\n(?=[ \t\r]*+(?:[-*+|#\n]|\d+\. ))")
 _ABBREVIATION = re.compile(
     r"(?<![\w'’])(?:(?i:mrs?|dr|prof|vs|cf|e\.g|i\.e|figs?|eq|approx|vol|pp)|Ms|St|[A-Z]\.[A-Z])\Z"
@@ -38,6 +40,21 @@ def count_words(text: str) -> int:
 
 def split_sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def last_sentence(text: str) -> str:
+    return "".join(split_sentences(text)[-1:])
+
+
+def has_sentence(text: str) -> bool:
+    """Whether some words end in a stop, as in prose and seldom in code."""
+    return any(re.search(r"\w[.!?。！？]\Z", one) and count_words(one) > 1 for one in split_sentences(text))
+
+
+def opens_sentence(paragraph: str, at: int) -> bool:
+    """Whether no word of its sentence stands before this place."""
+    near = paragraph[max(at - _NEAR, 0) : at]
+    return not any(map(str.isalpha, last_sentence(f"{near}Word")[: -len("Word")]))
 
 
 def sentence_spans(text: str) -> Iterator[Span]:

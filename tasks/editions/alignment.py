@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from math import inf, log
 from typing import NamedTuple
 
-from rule_pool.text.folding import HAN
+from rule_pool.text.folding import count_han
 from tasks.editions.addresses import page_of
 from tasks.editions.outline import Part
 
-_HAN = re.compile(f"[{HAN}]")
 _WORD = re.compile(r"[a-z]{2,}|[←-⯿\U0001f300-\U0001faff]")
 _LETTERS_TO_A_CHARACTER = 3.2
 _PROSE = ("paragraph", "item")
@@ -77,7 +76,7 @@ def _shapes(parts: Sequence[Part]) -> dict[tuple[int, int], _Shape]:
 
 def _shape(part: Part) -> _Shape:
     text = part.code_block or part.prose
-    chinese, words = len(_HAN.findall(text)), _WORD.findall(text.lower())
+    chinese, words = count_han(text), _WORD.findall(text.lower())
     marks: set[object] = {*map(page_of, part.links), *part.inline_code, *part.footnotes, *part.citations}
     marks.update(min(figure.values) for figure in part.figures if figure.in_digits)
     if chinese or part.code_block:

@@ -13,12 +13,12 @@ from rule_pool.documents.links import links_in
 from rule_pool.library.claims import marks_in
 from rule_pool.records import Evidence
 from rule_pool.text.quantities import Figure, figures_in
+from rule_pool.text.urls import URL
 
 Kind = Literal["head", "heading", "paragraph", "item", "row", "code", "footnote"]
 
 _KINDS: dict[str, Kind] = {"heading": "heading", "item": "item", "cell": "row", "footnote": "footnote"}
 _HIDDEN_RUN = re.compile(f"{HIDDEN}+")
-_ADDRESS = re.compile(r"(?i)(?:https?|ftp|file)://|www\.")
 _BAR = re.compile(r"(?<!\\)\|")
 _MAIL = re.compile(r"(?a)(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[A-Za-z][\w-]*)+")
 _OWN_LABEL = re.compile(r"\A\s*\[\^[^\]\s]+\]:")
@@ -86,9 +86,7 @@ class Part:
 
     @property
     def inline_code(self) -> list[str]:
-        return [
-            words for words in self.hidden if not _ADDRESS.match(words) and not CITATION.match(f"[{words}]")
-        ]
+        return [words for words in self.hidden if not URL.match(words) and not CITATION.match(f"[{words}]")]
 
     @cached_property
     def footnotes(self) -> list[str]:

@@ -14,9 +14,9 @@ from rule_pool.documents.reading import read_as_markdown
 from rule_pool.rules.rulebook import RULE_ID, Heading, Item, Rulebook
 from rule_pool.rules.yaml_lines import read_yaml
 from rule_pool.system.errors import InputError
-from rule_pool.text.folding import HAN
+from rule_pool.text.folding import HAN, has_han
 from rule_pool.text.offsets import Lines
-from rule_pool.text.sentences import count_words
+from rule_pool.text.sentences import count_words, split_sentences
 from rule_pool.text.shorten import clipped
 from tasks.importing import wording
 from tasks.importing.found import GENERATED, Candidate, Found, Skipped, relative, stable_id
@@ -170,9 +170,8 @@ class _Reader:
         )
 
     def _about_tools(self, part: Item) -> bool:
-        return wording.is_tooling(
-            re.sub(r"^(?:[-*+]|\d+[.)]) +", "", ". ".join(self._lead(part).split(". ")[:2]))
-        )
+        lead = re.sub(r"^(?:[-*+]|\d+[.)]) +", "", self._lead(part))
+        return wording.is_tooling(" ".join(split_sentences(lead)[:2]))
 
     def _lead(self, part: Item) -> str:
         """The Markdown of an item, up to the first list or block inside it."""
@@ -272,7 +271,7 @@ def _is_a_link_with_a_gloss(markdown: str) -> bool:
 
 def _shortened(name: str) -> str:
     """A long sentence up to a pause in it, so that a name does not repeat its rule's text."""
-    most = 60 if name.isascii() or not re.search(f"[{HAN}]", name) else 30
+    most = 30 if has_han(name) else 60
     if len(name) <= most and name.count("（") == name.count("）"):
         return name
     pause = re.compile(r"[，；（]|[,;] | \(| [—–] ").search(name, most // 2, most + 12)

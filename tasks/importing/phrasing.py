@@ -3,6 +3,7 @@
 import re
 
 from rule_pool.documents import fold
+from rule_pool.text.folding import HAN
 from tasks.importing.lines import MENTION, unmarked
 from tasks.importing.terms import CONDITION, Terms, is_term, unpunctuated
 
@@ -48,7 +49,7 @@ _BANS = [
     for regex in (
         rf"(?:{_DONT}|(?:^|(?<=[:,] ))(?:no|never|(?:banned|forbidden):?) )"
         rf"(?:(?:[\w-]+,? ){{0,4}}?{_SORT}{_FOR_EXAMPLE}"
-        rf"|[\u4e00-\u9fff]{{0,6}}?(?:词[语汇]?|语|称|黑话)[，：（]?(?:[例比]?如)?[：]? ?)?"
+        rf"|[{HAN}]{{0,6}}?(?:词[语汇]?|语|称|黑话)[，：（]?(?:[例比]?如)?[：]? ?)?"
         rf"(?:an? )?{_OLD}\)?",
         rf"(?:^|(?<=: )){_KIND}{_OLD} (?:is|are) (?:banned|forbidden|prohibited|not allowed)",
     )

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rule_pool.documents import fold
+from rule_pool.text.sentences import last_sentence
 from tasks.importing.cues import CUES
 from tasks.importing.cues.cue import HEADING, Cue
 from tasks.importing.limits import limit_in
@@ -98,7 +99,7 @@ def _in_full(said: str, previous: str, line: Line) -> str:
     if len(topic.split()) < 4 and (pronouns := list(_PRONOUN.finditer(said))):
         return said[: pronouns[-1].start()] + topic + said[pronouns[-1].end() :]
     in_donts = line.kind == "item" and _DONT_LIST.fullmatch(
-        fold(unmarked(line.lead)).rpartition(". ")[2] or heading
+        fold(last_sentence(unmarked(line.lead))) or heading
     )
     if in_donts and not re.match(DENIAL, said):
         return f"avoid {said}" if said.isascii() else f"避免{said}"

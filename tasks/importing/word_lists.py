@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from rule_pool.text.folding import HAN
+from rule_pool.text.sentences import last_sentence
 from tasks.importing.lines import MENTION, Line, unmarked
 from tasks.importing.phrasing import LISTED, mentioned, take_terms
 from tasks.importing.terms import CONDITION, OMIT, Terms, is_term, unpunctuated
@@ -50,9 +52,7 @@ _INSTRUCTION = re.compile(
     r"(?:use|avoid|don['’]t|do not|never|always|no|keep|write|prefer|be|any|anything|other|words?|phrases?) \w"
     r"|不要|避免|禁止|使用"
 )
-_OF_A_KIND = re.compile(
-    r"(?i),? (?:or|and) (?:any )?(?:other|similar)\b.*|,? etc\.?$|等[\u4e00-\u9fff]{0,6}$"
-)
+_OF_A_KIND = re.compile(rf"(?i),? (?:or|and) (?:any )?(?:other|similar)\b.*|,? etc\.?$|等[{HAN}]{{0,6}}$")
 
 
 def take_entry(line: Line, terms: Terms) -> bool | None:
@@ -109,9 +109,7 @@ def _is_about_words(line: Line) -> bool:
 def _lead_in(line: Line) -> str:
     """A paragraph that merely stands before a list says nothing about it."""
     return (
-        unmarked(line.lead).rpartition(". ")[2]
-        if line.lead.endswith((":", "：")) or len(line.lead) < 40
-        else ""
+        last_sentence(unmarked(line.lead)) if line.lead.endswith((":", "：")) or len(line.lead) < 40 else ""
     )
 
 

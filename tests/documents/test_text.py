@@ -5,8 +5,9 @@ from decimal import Decimal
 import pytest
 
 from rule_pool.documents import parse
+from rule_pool.text.cutting import cut
 from rule_pool.text.quantities import currencies_in, figures_in
-from rule_pool.text.sentences import split_sentences
+from rule_pool.text.sentences import opens_sentence, split_sentences
 
 
 @pytest.mark.parametrize(
@@ -53,3 +54,18 @@ def test_typed_text_is_split_at_blocks_and_not_at_abbreviations():
 )
 def test_the_place_of_a_quote(source, place):
     assert parse(source).places_of("very") == {place}
+
+
+@pytest.mark.parametrize(
+    ("before", "opens"),
+    [("", True), ('It works. [E1] "', True), ("好。", True), ("Tools, e.g. ", False), ("By J. ", False)],
+)
+def test_where_a_sentence_opens(before, opens):
+    assert opens_sentence(f"{before}Word follows.", len(before)) == opens
+
+
+def test_a_long_text_is_cut_between_sentences():
+    assert list(cut("It is red. Buy one, e.g. Gala or Fuji.", 30, 2)) == [
+        "It is red. ",
+        "Buy one, e.g. Gala or Fuji.",
+    ]

@@ -16,13 +16,12 @@ from rule_pool.detectors.conventions.convention import (
 )
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
-from rule_pool.text.folding import BREAK
+from rule_pool.text.folding import BREAK, HANZI
 from rule_pool.text.sentences import count_words
 
-ZH = "\u3400-\u4dbf\u4e00-\u9fff"
 """Chinese characters, for a character class."""
 _MARKS = "，。、；：？！（）「」『』《》【】"
-_STOP = rf"(?<=[{ZH}）”」])\.(?: +(?=[{ZH}])|(?=[{ZH}])|{END})"
+_STOP = rf"(?<=[{HANZI}）”」])\.(?: +(?=[{HANZI}])|(?=[{HANZI}])|{END})"
 _ELLIPSIS = r"(?:[…⋯]+|\.{3,}|。{2,})"
 
 
@@ -35,7 +34,7 @@ def _space_around(others: str, name: str) -> Convention:
 
     def find(scan: Scan, _: int) -> Iterator[Evidence]:
         text = BREAK.join(block.text for block in scan.document.blocks)
-        regex = rf"(?<=[{others}])(?P<after>[{ZH}])(?=(?P<both>[{others}])?)|[{ZH}](?=[{others}])"
+        regex = rf"(?<=[{others}])(?P<after>[{HANZI}])(?=(?P<both>[{others}])?)|[{HANZI}](?=[{others}])"
         for found in re.finditer(regex, text):
             if scan.document.prose[found.start()] != HIDDEN:
                 fix = f" {found[0]}" if found["after"] else found[0]
@@ -55,14 +54,14 @@ def _no_space(regex: str, note: str) -> Convention:
 
 
 def _beside(others: str) -> str:
-    return rf"(?<=[{others}]) +[{ZH}](?: +(?=[{others}]))?|[{ZH}] +(?=[{others}])"
+    return rf"(?<=[{others}]) +[{HANZI}](?: +(?=[{others}]))?|[{HANZI}] +(?=[{others}])"
 
 
 def _mixed_digit_spacing(scan: Scan, _: int) -> Iterator[Evidence]:
     """The rarer habit is the fault. A name such as H5 is no number, and nor is a heading's own."""
     number = r"(?<![A-Za-z\d.-])(?<![A-Za-z] )\d[\d.,]*+%?(?![A-Za-z])"
     edges = re.finditer(
-        rf"[{ZH}](?P<a> ?)(?={number})|(?<=[^\0]){number}(?P<b> ?)(?=[{ZH}])", scan.document.prose
+        rf"[{HANZI}](?P<a> ?)(?={number})|(?<=[^\0]){number}(?P<b> ?)(?=[{HANZI}])", scan.document.prose
     )
     typed = [found for found in edges if is_typed(scan, found)]
     spaced = [found for found in typed if found["a"] or found["b"]]
@@ -90,7 +89,7 @@ def _indents(scan: Scan, _: int) -> Iterator[Evidence]:
 
 def _long_clauses(scan: Scan, most: int) -> Iterator[Evidence]:
     for found in re.finditer(rf"[^\0{_MARKS},;:?!—…⋯]{{{most},}}", scan.document.prose):
-        if (count := count_words(found[0])) > most and re.search(f"[{ZH}]", found[0]):
+        if (count := count_words(found[0])) > most and re.search(f"[{HANZI}]", found[0]):
             yield finding(
                 scan, found, f"{count} characters pass without a pause; the most allowed is {most}."
             )
@@ -106,23 +105,25 @@ CONVENTIONS = {
         rf" +[{_MARKS}] *|[{_MARKS}] +", "Put no space beside a full-width mark."
     ),
     "full-width-punctuation": pattern(
-        rf"(?<=[{ZH}）”」])(?:[,;?!]|:(?![:/]))+ *|(?<=[A-Za-z\d){HIDDEN}])[,;:?!] *(?=[{ZH}])"
-        rf"|{_STOP}|\((?=[^\0()]*[{ZH}][^\0()]*\))",
+        rf"(?<=[{HANZI}）”」])(?:[,;?!]|:(?![:/]))+ *|(?<=[A-Za-z\d){HIDDEN}])[,;:?!] *(?=[{HANZI}])"
+        rf"|{_STOP}|\((?=[^\0()]*[{HANZI}][^\0()]*\))",
         "Use a full-width mark in Chinese.",
         _full_width,
         partial=True,  # guides differ on the marks around Latin words
     ),
     "full-width-stop": pattern(_STOP, "End a Chinese sentence with 。", _full_width, partial=True),
     "full-width-brackets": pattern(
-        rf"\([^\0()]*[{ZH}][^\0()]*\)|(?:(?<=[{ZH}])|(?<=[{ZH}] ))\([^\0()]+\)",
+        rf"\([^\0()]*[{HANZI}][^\0()]*\)|(?:(?<=[{HANZI}])|(?<=[{HANZI}] ))\([^\0()]+\)",
         "Use full-width brackets in Chinese: （ ）",
     ),
     "full-width-quotes": pattern(
         r'"[^\0"]+"',
         "Use full-width quotation marks in Chinese.",
-        only=lambda found, _: re.search(f"[{ZH}]", found.string[max(found.start() - 2, 0) : found.end() + 2]),
+        only=lambda found, _: re.search(
+            f"[{HANZI}]", found.string[max(found.start() - 2, 0) : found.end() + 2]
+        ),
     ),
-    "corner-quotes": pattern(rf"“[^\0“”]*[{ZH}][^\0“”]*”", "Use corner brackets for a quotation: 「 」"),
+    "corner-quotes": pattern(rf"“[^\0“”]*[{HANZI}][^\0“”]*”", "Use corner brackets for a quotation: 「 」"),
     "no-corner-quotes": pattern(r"「[^\0「」]*」|『[^\0『』]*』", "Use “ ” for a quotation."),
     "nested-quotes": pattern(
         r"“[^\0“”]*“[^\0“”]*”(?=[^\0“]*”)", "Use ‘ ’ for a quotation inside a quotation."
@@ -148,14 +149,14 @@ CONVENTIONS = {
         r"(?<=[^\0。？！])（[^\0（）。]*。）", "Put the full stop after the closing bracket."
     ),
     "chinese-ellipsis": pattern(
-        rf"。{{2,}}|(?<=[{ZH}、，])(?:\.{{3,}}|[…⋯](?![…⋯]))|\.{{3,}}(?=[{ZH}])",
+        rf"。{{2,}}|(?<=[{HANZI}、，])(?:\.{{3,}}|[…⋯](?![…⋯]))|\.{{3,}}(?=[{HANZI}])",
         "A Chinese ellipsis has six dots: ……",
     ),
     "no-ellipsis-with-deng": pattern(
         rf"{_ELLIPSIS} ?等(?![待到候于级])|等{_ELLIPSIS}", "Use …… or 等, not both."
     ),
     "chinese-dash": pattern(
-        rf"(?<=[{ZH}])(?<![年月日时])(?:—|--+)(?=[{ZH}])", "A Chinese dash is two characters wide: ——"
+        rf"(?<=[{HANZI}])(?<![年月日时])(?:—|--+)(?=[{HANZI}])", "A Chinese dash is two characters wide: ——"
     ),
     "chinese-range": pattern(
         r"(?<![A-Za-z\d.图表-])(?<![图表A-Za-z] )\d+(?:\.\d+)?[%年月日]? ?[-~] ?\d+(?:\.\d+)?"
@@ -164,7 +165,8 @@ CONVENTIONS = {
         partial=True,
     ),
     "enumeration-comma": pattern(
-        rf"(?:[{ZH}] ?[A-Za-z][A-Za-z\d.+-]*|、[^\0{_MARKS},]{{1,8}})[，,] ?[A-Za-z][A-Za-z\d.+-]*(?=[，,、]| ?[和等])",
+        rf"(?:[{HANZI}] ?[A-Za-z][A-Za-z\d.+-]*|、[^\0{_MARKS},]{{1,8}})"
+        r"[，,] ?[A-Za-z][A-Za-z\d.+-]*(?=[，,、]| ?[和等])",
         "Part the items of a series with 、",
         partial=True,
     ),

@@ -9,6 +9,7 @@ from rule_pool.detectors.base import LABELS, CannotCheckError, Scan
 from rule_pool.detectors.conventions.convention import START, Convention, pattern
 from rule_pool.documents.formats.markdown import front_matter
 from rule_pool.records import Evidence
+from rule_pool.text.folding import HAN
 from rule_pool.text.offsets import Span, Spans
 
 Finder = Callable[[Scan, int], Iterator[Span]]
@@ -110,7 +111,7 @@ def _prose_lines(scan: Scan) -> Iterator[re.Match[str]]:
 def _long_lines(scan: Scan, most: int) -> Iterator[Span]:
     """A line that cannot be wrapped past the limit, such as one that ends in an address, may run over."""
     for line in _prose_lines(scan):
-        wraps = re.search(r"\s\S|[\u4e00-\u9fff]", line[0][most:])
+        wraps = re.search(rf"\s\S|[{HAN}]", line[0][most:])
         if wraps and not line[0].startswith("#") and not _DEFINITION.match(line[0]):
             yield line.start() + most, line.end()
 

@@ -11,6 +11,7 @@ from rule_pool.documents.blocks import Builder, Kind
 from rule_pool.documents.formats import site_syntax
 from rule_pool.documents.formats.html import CODE_CLOSES, HtmlReader
 from rule_pool.system.errors import InputError
+from rule_pool.text.folding import HANZI
 from rule_pool.text.offsets import Span, continuation_bytes
 
 MARKUP_LIMIT = 1_000_000
@@ -38,8 +39,9 @@ _SHOWN_FIELD = re.compile(
 _WIDE_SPACE = re.compile(r"(\n {0,8}(?:#{1,6}|[-*+]|\d\.))[\xa0\u3000]")  # a slip that would hide a heading
 _HEADING_ID = re.compile(r"\{#([^\s{}]+)\}\s*\Z")
 _HEADING_ATTRIBUTES = re.compile(r"\{:? *+[#.][^\s{}][^{}]*+\}\s*\Z")
-_CHINESE_PARAGRAPH = re.compile(
-    r"\s*+(?:[“「（《【]?[\d.、 ]{0,8}[\u4e00-\u9fff]|[^\n#/=;\"'{<]*?[\u4e00-\u9fff][*”）]*+[。！？，])"
+# Left uncompiled, since few documents have indented code.
+_CHINESE_PARAGRAPH = (
+    rf"\s*+(?:[“「（《【]?[\d.、 ]{{0,8}}[{HANZI}]|[^\n#/=;\"'{{<]*?[{HANZI}][*”）]*+[。！？，])"
 )
 _NOT_YAML = re.compile(r"^[^\W\d][^:\n]*+$", re.MULTILINE)
 _MARKUP = re.compile(
@@ -220,7 +222,7 @@ class _Reader:
         prose = ""
         if details != "Indented":
             prose = site_syntax.directive_prose(text)
-        elif self._open_components or _CHINESE_PARAGRAPH.match(text):
+        elif self._open_components or re.match(_CHINESE_PARAGRAPH, text):
             prose = site_syntax.unindented(text)
         if prose and depth < _DEEPEST:
             builder.unfixable.append((start, end))

@@ -12,9 +12,9 @@ from rule_pool.documents.formats.word.numbering import BULLET, Label, Numbering
 from rule_pool.documents.formats.word.package import Package, find, is_on, value, words_in
 from rule_pool.documents.formats.word.runs import UNSEEN, RunReader, note_mark
 from rule_pool.documents.formats.word.styles import Styles
+from rule_pool.text.sentences import has_sentence
 
 _MARKDOWN_NUMBER = re.compile(r"(\d{1,9})([.)]?)")
-_SENTENCE = re.compile(r"[。！？]|[a-z] [a-z]++[.!?]\s*\Z")
 _WIDEST_TABLE = 63
 _BETWEEN_CELLS = " | "
 
@@ -128,7 +128,7 @@ class _Part:
             return []
         # Word gives the preformatted style to prose that is pasted from many web pages.
         if styles.is_code(style) and not (
-            "preformatted" in styles.name(style) and _SENTENCE.search(text_of(runs))
+            "preformatted" in styles.name(style) and has_sentence(text_of(runs))
         ):
             if flat:
                 return as_markdown(
