@@ -1,6 +1,6 @@
 """`ruleproof check` and Vale, side by side as whole processes.
 
-python -m benchmarks.check_speed DATA [--vale PATH] [--repeats N] [--one-rule]
+python -m benchmarks.check_speed PAGES [--files N] [--vale PATH] [--repeats N] [--one-rule]
 """
 
 import argparse
@@ -10,14 +10,12 @@ import re
 import statistics
 import sys
 import tempfile
-from itertools import cycle, islice
 from pathlib import Path
 
 from benchmarks.processes import Run, check_command, measure
 from benchmarks.stats import print_table
 
 SEED = 4
-FILE_COUNTS = (32, 500)
 
 
 def choose_terms(text: str) -> list[str]:
@@ -46,11 +44,10 @@ def write_pool(folder: Path, rules: list[list[str]]) -> None:
     (folder / "rules.yaml").write_text("\n".join(manifest))
 
 
-def write_pages(folder: Path, documents: list[str], count: int) -> int:
-    """Copy the documents in turn until there are `count` files, and return their size in bytes."""
+def write_pages(folder: Path, pages: list[str]) -> int:
+    """Returns their size in bytes."""
     folder.mkdir()
-    pages = enumerate(islice(cycle(documents), count))
-    return sum((folder / f"{at}.md").write_bytes(text.encode()) for at, text in pages)
+    return sum((folder / f"{at}.md").write_bytes(text.encode()) for at, text in enumerate(pages))
 
 
 def median_runs(commands: list[list[str]], folder: Path, repeats: int) -> list[Run]:
@@ -60,13 +57,13 @@ def median_runs(commands: list[list[str]], folder: Path, repeats: int) -> list[R
     for command, runs in zip(commands, zip(*rounds, strict=True), strict=True):
         if failed := [run for run in runs if run.code != 1]:
             sys.exit(f"{' '.join(command)} should have found violations: {failed[0].errors}")
-        middle = statistics.median_low(run.seconds for run in runs)
-        medians.append(next(run for run in runs if run.seconds == middle))
+        middle = statistics.median_low(run.cpu for run in runs)
+        medians.append(next(run for run in runs if run.cpu == middle))
     return medians
 
 
 def compare(folder: Path, vale_path: str, repeats: int) -> list[object]:
-    # Ruleproof collects garbage less often for a check, so Vale gets to do the same.
+    # Vale is faster when it collects garbage less often.
     at_its_best = ["env", "GOGC=1600", vale_path, "--no-global", "--output=JSON", "pages"]
     commands = [check_command("pages", "--json"), at_its_best]
     ours, vale = median_runs(commands, folder, repeats)
@@ -79,25 +76,27 @@ def compare(folder: Path, vale_path: str, repeats: int) -> list[object]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds documents/")
+    parser.add_argument("pages", type=Path, help="a folder of real Markdown pages, such as a site's source")
+    parser.add_argument("--files", type=int, default=500, help="how many of them to draw")
     parser.add_argument("--vale", default="vale")
     parser.add_argument("--repeats", type=int, default=5)
     parser.add_argument("--one-rule", action="store_true", help="leave out the shape on which Vale is slow")
     arguments = parser.parse_args()
-    documents = [path.read_text() for path in sorted((arguments.data / "documents").glob("*.md"))]
-    terms = choose_terms("\n".join(documents))
+    if len(paths := sorted(arguments.pages.rglob("*.md"))) < arguments.files:
+        sys.exit(f"{arguments.pages} has {len(paths)} pages, and {arguments.files} are needed.")
+    pages = [path.read_text() for path in sorted(random.Random(SEED).sample(paths, arguments.files))]
+    terms = choose_terms("\n".join(pages))
     shapes = {"One rule of 100 terms": [terms]}
     if not arguments.one_rule:
         shapes["100 rules of one term"] = [[term] for term in terms]
     rows = []
     for shape, rules in shapes.items():
-        for count in FILE_COUNTS:
-            with tempfile.TemporaryDirectory() as scratch:
-                folder = Path(scratch)
-                write_pool(folder, rules)
-                size = write_pages(folder / "pages", documents, count)
-                results = compare(folder, arguments.vale, arguments.repeats)
-            rows.append([shape, f"{count} ({size / 1e6:.1f} MB)", *results])
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch)
+            write_pool(folder, rules)
+            size = write_pages(folder / "pages", pages)
+            results = compare(folder, arguments.vale, arguments.repeats)
+        rows.append([shape, f"{len(pages)} ({size / 1e6:.1f} MB)", *results])
     version = measure([arguments.vale, "--version"], Path.cwd()).output.split()[-1]
     header = ("Rules", "Files", "Ruleproof", "Findings", f"Vale {version}", "Findings", "Speed, wall (CPU)")
     print_table(header, rows)
