@@ -46,7 +46,7 @@ lint: install
 	$(BIN)/lint-imports
 
 docs: install
-	$(BIN)/python -m tests.command_reference > docs/commands.md
+	$(BIN)/python -m tests.manual.reference > docs/commands.md
 
 # chromadb lists onnxruntime for an embedder that Ruleproof never uses. Few Macs have a wheel of it, so it is left out.
 lock:

@@ -6,17 +6,13 @@ import re
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
 
 import pytest
 
 import ruleproof
 from rule_pool.system.errors import InputError, RefusedError
 from tasks.stages.loop import Order, submit, take_step
-from tests.command_reference import reference
 from tests.support.office import Office, forbid
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -136,15 +132,3 @@ def test_doctor_notices_a_destination_that_cannot_be_written(office):
     command = [*as_anyone, sys.executable, "-P", "-m", "ruleproof", "doctor"]
     done = subprocess.run(command, cwd=office.root, capture_output=True, text=True)
     assert re.search(r"FAIL +destination .*locked: Cannot write here: Permission denied", done.stdout)
-
-
-def test_the_command_reference_is_fresh():
-    assert (ROOT / "docs/commands.md").read_text().strip() == reference(), "run `make docs`"
-
-
-def test_every_link_in_the_docs_leads_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    for page in pages:
-        prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
-            assert (page.parent / target).exists(), f"{page.name} links to {target}"

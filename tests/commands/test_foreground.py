@@ -8,7 +8,6 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -94,12 +93,3 @@ def test_at_a_terminal_it_asks_at_the_gate(office):
 def test_a_mistake_is_one_line_on_standard_error(office):
     done = office.cli("run", "Write.", "--name", "../up", "--json")
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
-
-
-def test_the_python_example_in_the_docs(office, endpoint, monkeypatch, capsys):
-    (example,) = re.findall(
-        r"(?s)```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text()
-    )
-    monkeypatch.chdir(office.root)
-    exec(example, {})
-    assert capsys.readouterr().out.splitlines() == ["1 3 revolutionary", "waiting publish"]
