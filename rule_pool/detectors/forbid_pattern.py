@@ -8,7 +8,7 @@ from rule_pool.detectors.base import Check, Place, Scan, is_in, worded
 from rule_pool.detectors.patterns import Matcher, Pattern
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
-from rule_pool.text.offsets import Lines
+from rule_pool.text.offsets import with_line_feeds
 
 
 class ForbidPattern(Check):
@@ -24,7 +24,7 @@ class ForbidPattern(Check):
         if self.raw:
             whole = self.place == "document"
             for offset, limit in [(0, None)] if whole else [(block.start, block.end) for block in blocks]:
-                lines = Lines(document.source[offset:limit])
+                lines = with_line_feeds(document.source[offset:limit])
                 for span in matcher.spans(lines.text):
                     start, end = lines.origin(*span)
                     yield document.evidence(

@@ -13,7 +13,7 @@ from rule_pool.detectors.base import CannotCheckError
 from rule_pool.documents import Document
 from rule_pool.system.files import MB
 from rule_pool.text.folding import has_han
-from rule_pool.text.lookalikes import Unstarred, evened
+from rule_pool.text.lookalikes import evened, unstarred
 from rule_pool.text.offsets import Span, Spans
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Matcher:
             yield span
         if self._raw:
             return
-        for even in (evened(text, simplify=self._chinese), Unstarred(text) if "*" in text else None):
+        for even in (evened(text, simplify=self._chinese), unstarred(text) if "*" in text else None):
             if even:
                 known = Spans(typed)
                 for start, end in self._spans(even.text):

@@ -9,7 +9,7 @@ from rule_pool.detectors.base import Check, Scan, Unit, is_in, is_label
 from rule_pool.detectors.patterns import Matcher, Pattern
 from rule_pool.documents import Document, Passage
 from rule_pool.records import Evidence
-from rule_pool.text.offsets import Lines
+from rule_pool.text.offsets import with_line_feeds
 
 _OPENING_MARKUP = re.compile(r"(?:[\[*_~]|<\w[^<>]*>){0,8}\Z")
 
@@ -34,10 +34,10 @@ class RequirePattern(Check):
         document = scan.document
         if self.unit == "document":
             prose = "\n\n".join(block.prose for block in document.blocks)
-            return [(None, Lines(document.source).text if self.raw else prose)]
+            return [(None, with_line_feeds(document.source).text if self.raw else prose)]
         if not self.raw:
             return [(unit, unit.prose) for unit in scan.units(self.unit)]
-        return [(unit, Lines(text).text) for unit, text in _with_markup(document, self.unit)]
+        return [(unit, with_line_feeds(text).text) for unit, text in _with_markup(document, self.unit)]
 
 
 def _with_markup(document: Document, unit: Unit) -> Iterator[tuple[Passage, str]]:

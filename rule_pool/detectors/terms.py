@@ -12,7 +12,7 @@ from ahocorasick_rs import AhoCorasick
 
 from rule_pool.documents import Block, Document, fold
 from rule_pool.text.folding import has_han, is_han
-from rule_pool.text.lookalikes import Unstarred, simplified
+from rule_pool.text.lookalikes import simplified, unstarred
 from rule_pool.text.offsets import Span
 
 
@@ -35,9 +35,9 @@ class TermIndex:
             for index, start, end in _whole_words(automaton, text):
                 self._spans.setdefault(patterns[index], []).append((start, end))
             if "*" in text:
-                unstarred = Unstarred(text)
-                for index, start, end in _whole_words(automaton, unstarred.text):
-                    self._spans.setdefault(patterns[index], []).append(unstarred.origin(start, end))
+                bare = unstarred(text)
+                for index, start, end in _whole_words(automaton, bare.text):
+                    self._spans.setdefault(patterns[index], []).append(bare.origin(start, end))
 
     def find(
         self, terms: Iterable[str], outside: Iterable[str] = (), *, match_case: bool = False

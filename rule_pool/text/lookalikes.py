@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from rule_pool.text.folding import is_han
-from rule_pool.text.offsets import Piece, Trace
+from rule_pool.text.offsets import Substituted
 
 _INVISIBLE = "\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
 _ODD_SPACES = "\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
@@ -27,32 +27,9 @@ _RADICALS = dict(
 """Text copied from a PDF has radicals for whole characters. Unicode gives these ones no normal form."""
 
 
-class Evened(Trace):
-    """A text with one plain space for each gap, plain hyphens, letters and digits, and nothing invisible."""
-
-    def __init__(self, original: str) -> None:
-        pieces: list[Piece] = []
-        done = 0
-        for found in _UNEVEN.finditer(original):
-            pieces += (original[done : found.start()], done, found.start()), (_plain(found), *found.span())
-            done = found.end()
-        pieces.append((original[done:], done, len(original)))
-        super().__init__(pieces)
-        self.text = "".join([text for text, _, _ in pieces])
-
-
-class Unstarred(Trace):
-    """A text without the stars of emphasis that did not take, as in `**第一。**好`. That of `2*3` stays."""
-
-    def __init__(self, original: str) -> None:
-        pieces: list[Piece] = []
-        done = 0
-        for found in _STRAY_MARKS.finditer(original):
-            pieces.append((original[done : found.start()], done, found.start()))
-            done = found.end()
-        pieces.append((original[done:], done, len(original)))
-        super().__init__(pieces)
-        self.text = "".join([text for text, _, _ in pieces])
+def unstarred(text: str) -> Substituted:
+    """Without the stars of emphasis that did not take, as in `**第一。**好`. That of `2*3` stays."""
+    return Substituted(text, _STRAY_MARKS, lambda _: "")
 
 
 def _plain(found: re.Match[str]) -> str:
@@ -62,11 +39,14 @@ def _plain(found: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=2048)  # every pattern asks about the same blocks
-def evened(text: str, *, simplify: bool) -> Evened | None:
-    """Nothing, if the text is even already."""
+def evened(text: str, *, simplify: bool) -> Substituted | None:
+    """With one plain space for each gap, plain hyphens, letters and digits, and nothing invisible.
+
+    Nothing, if the text is even already.
+    """
     if text.isascii() and "  " not in text and "\t" not in text:
         return None
-    result = Evened(simplified(text) if simplify else text)
+    result = Substituted(simplified(text) if simplify else text, _UNEVEN, _plain)
     return None if result.text == text else result
 
 

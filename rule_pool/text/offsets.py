@@ -3,7 +3,7 @@
 import re
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, count
 from operator import add
@@ -12,6 +12,7 @@ Span = tuple[int, int]
 Piece = tuple[str, int, int]
 """Some derived text, and the start and end of what it stands for."""
 
+_RETURN = re.compile(r"\r\n?")
 _CONTINUES = bytes(0x80 <= byte < 0xC0 for byte in range(256))
 
 
@@ -66,15 +67,20 @@ def continuation_bytes(text: str) -> Sequence[int]:
     return array("I", map(add, accumulate(map(len, runs)), count()))
 
 
-class Lines(Trace):
-    """A text with every line ending as LF, so that `$` and `\\n` in a pattern mean the same in any file."""
+class Substituted(Trace):
+    """A text with each match of a pattern replaced, as by `re.sub`."""
 
-    def __init__(self, original: str) -> None:
+    def __init__(self, original: str, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> None:
         pieces: list[Piece] = []
         done = 0
-        for ending in re.finditer(r"\r\n?", original):
-            pieces += (original[done : ending.start()], done, ending.start()), ("\n", *ending.span())
-            done = ending.end()
+        for found in pattern.finditer(original):
+            pieces += (original[done : found.start()], done, found.start()), (new(found), *found.span())
+            done = found.end()
         pieces.append((original[done:], done, len(original)))
         super().__init__(pieces)
-        self.text = "".join(text for text, _, _ in pieces)
+        self.text = "".join([text for text, _, _ in pieces])
+
+
+def with_line_feeds(text: str) -> Substituted:
+    """With every line ending as LF, so that `$` and `\\n` in a pattern mean the same in any file."""
+    return Substituted(text, _RETURN, lambda _: "\n")

@@ -15,7 +15,7 @@ from rule_pool.rules.rulebook import RULE_ID, Heading, Item, Rulebook
 from rule_pool.rules.yaml_lines import read_yaml
 from rule_pool.system.errors import InputError
 from rule_pool.text.folding import HAN, has_han
-from rule_pool.text.offsets import Lines
+from rule_pool.text.offsets import with_line_feeds
 from rule_pool.text.sentences import count_words, split_sentences
 from rule_pool.text.shorten import clipped
 from tasks.importing import wording
@@ -33,7 +33,7 @@ _OPENING_WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
 
 def read_markdown(path: Path, root: Path, encoding: str | None = None) -> Found:
     """Rules point into UTF-8 Markdown, so a guide in another format or encoding gets a copy that is."""
-    text = Lines(read_as_markdown(path, encoding)).text
+    text = with_line_feeds(read_as_markdown(path, encoding)).text
     if path.suffix.lower() in (".docx", ".html", ".htm") or not _is_utf8(encoding):
         found = Found(f"{GENERATED}/{path.stem.replace('#', '')}.md", text, relative(path, root))
         _Reader(path, found).read()
