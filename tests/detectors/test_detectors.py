@@ -11,6 +11,7 @@ from rule_pool.documents import parse
 from rule_pool.records import Evidence
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
+from tests.support.properties import tries
 
 CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()]
 
@@ -80,7 +81,7 @@ def disguised(draw):
     return term, "".join(draw(noise)), "".join(parts), "".join(draw(noise))
 
 
-@settings(max_examples=250)
+@settings(max_examples=tries(250))
 @given(disguised())
 def test_the_reported_span_holds_the_matched_text(example):
     term, before, written, after = example

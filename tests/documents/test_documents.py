@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from rule_pool.documents import fold, parse, read_as_markdown, read_document
 from rule_pool.system.errors import InputError
+from tests.support.properties import tries
 
 
 def seen(text, format="markdown"):
@@ -134,7 +135,7 @@ FRAGMENTS = [
 ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=tries(300))
 @given(
     st.lists(st.sampled_from(FRAGMENTS), max_size=40).map("".join),
     st.sampled_from(["markdown", "html", "text"]),

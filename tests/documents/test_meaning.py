@@ -16,6 +16,7 @@ from rule_pool.documents.formats.word.styles import Look
 from rule_pool.rules.detection import detect
 from rule_pool.system.errors import InputError
 from tests.support.office import forbid, rule
+from tests.support.properties import tries
 from tests.support.word import paragraph as p
 from tests.support.word import run, word_file
 
@@ -316,7 +317,7 @@ def test_numbers_are_spelt_as_word_shows_them():
 LOOKS = st.tuples(st.sampled_from(["", "", "u"]), st.booleans(), st.booleans(), st.booleans())
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=tries(150), deadline=None)
 @given(
     st.lists(
         st.builds(

@@ -16,9 +16,10 @@ from tasks.check.document import check_document
 from tasks.check.unread import with_unread_parts
 from tests.support.office import forbid, row, rule
 from tests.support.pages import PARTS, pages
+from tests.support.properties import tries
 
 RED_LINE = forbid("RED", "best on the market", "销量第一", risk="L3")
-JOBS = settings(max_examples=25, suppress_health_check=[HealthCheck.function_scoped_fixture])
+JOBS = settings(max_examples=tries(25), suppress_health_check=[HealthCheck.function_scoped_fixture])
 PLANTS = (" best on the market ", "销量第一")
 
 
@@ -60,7 +61,7 @@ def test_a_red_line_is_seen_at_every_word_boundary(office, name):
                 assert seen.status != "applied", document.source
 
 
-@settings(JOBS, max_examples=150)
+@settings(JOBS, max_examples=tries(150))
 @given(pages())
 def test_fix_changes_the_prose_and_nothing_else(office, page):
     name, text = page

@@ -7,6 +7,7 @@ from rule_pool.detectors.forbid import Forbid
 from rule_pool.rules.editing import add_entry, append_section, replace_rule_text, set_fields
 from rule_pool.rules.manifest import entry_nodes
 from rule_pool.system.errors import InputError
+from tests.support.properties import tries
 
 MANIFEST = """\
 # 我们的规则 😀
@@ -57,7 +58,7 @@ def test_an_entry_can_be_added_to_any_manifest(manifest):
     assert edited.count("# ") == manifest.count("# ")
 
 
-@settings(max_examples=30)
+@settings(max_examples=tries(30))
 @given(st.text(st.sampled_from(list("a1 ,:#'\"\\\n[]{}?*&-|>%中\u2028")), min_size=1))
 def test_any_text_is_read_back_as_it_was_written(text):
     fields = {"breach": text, "check": [{"replace": {text: text}}], "examples": {"bad": [text] * 30}}
