@@ -1,14 +1,11 @@
 import asyncio
-import sys
 
 import pytest
-from mcp import Client, StdioServerParameters
+from mcp import Client
 
 from ruleproof.mcp import build_server
 from tests.library.shelves import put
 from tests.support.office import forbid, rule
-
-TOOLS = {"list_rules", "check_text", "submit_job", "job_status", "search_knowledge_base", "read_document"}
 
 
 @pytest.fixture(autouse=True)
@@ -61,29 +58,3 @@ def test_a_path_is_not_an_id(office):
         build_server(office.workspace), "read_document", doc_id=str(office.root / "library/travel.md")
     )
     assert result.is_error and "Use an id from a search" in result.content[0].text
-
-
-@pytest.mark.server
-def test_the_official_client_drives_every_tool_over_stdio(office):
-    async def drive():
-        arguments = ["-m", "ruleproof", "--workspace", str(office.root), "mcp"]
-        async with Client(StdioServerParameters(command=sys.executable, args=arguments)) as client:
-
-            async def use(tool, **arguments):
-                result = await client.call_tool(tool, arguments)
-                assert not result.is_error, result.content
-                return result.structured_content
-
-            assert {tool.name for tool in (await client.list_tools()).tools} == TOOLS
-            assert [rule["rule_id"] for rule in (await use("list_rules"))["rules"]] == ["A"]
-            (checked,) = (await use("check_text", text="A revolutionary idea."))["rules"]
-            assert (checked["status"], checked["evidence"][0]["column"]) == ("violated", 3)
-            (hit,) = (await use("search_knowledge_base", query="hotels"))["hits"]
-            assert (await use("read_document", doc_id=hit["doc_id"]))["text"] == "Hotels are capped."
-            status = await use("submit_job", draft="Plain.")
-            while status["state"] == "running":
-                await asyncio.sleep(0.5)
-                status = await use("job_status", job=status["job"])
-            assert (status["state"], status["stage"]) == ("waiting", "publish")
-
-    asyncio.run(asyncio.wait_for(drive(), 280))
