@@ -3,6 +3,9 @@ BIN := .venv/bin
 # The `local` extra stays out of the lock. torch's builds differ by platform, so no one list of hashes fits.
 TORCH := torch==2.13.0
 TRANSFORMERS := transformers==5.27.1
+FETCH := $(BIN)/pip install --quiet --only-binary :all: --no-compile
+# pip would compile on one core. Like pip, this passes over a library's files for other Pythons.
+COMPILE := $(BIN)/python -W ignore -m compileall -qq -j 0 .venv/lib || true
 # Without the extra, mypy cannot see those libraries' types.
 WITHOUT_LOCAL := --ignore-missing-imports --allow-subclassing-any --allow-untyped-decorators \
 	--no-warn-return-any --no-warn-unused-ignores
@@ -16,7 +19,8 @@ local: .venv/local
 .venv/installed: pyproject.toml requirements.lock
 	@$(PYTHON) scripts/check_platform.py
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --no-deps --only-binary :all: --require-hashes -r requirements.lock
+	$(FETCH) --no-deps --require-hashes -r requirements.lock
+	$(COMPILE)
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation --editable .
 	$(BIN)/python -m compileall -q rule_pool gates prompts tasks flows ruleproof
 	touch $@
@@ -27,7 +31,8 @@ fits-local:
 .venv/local: Makefile | fits-local .venv/installed
 	@echo "Fetching torch and transformers for local models: about 3 GB on Linux, 130 MB on a Mac."
 	@echo "Each model is downloaded on its first use. The demo's come to about 4 GB."
-	$(BIN)/pip install --quiet --only-binary :all: $(TORCH) $(TRANSFORMERS)
+	$(FETCH) $(TORCH) $(TRANSFORMERS)
+	$(COMPILE)
 	touch $@
 
 demo: local
