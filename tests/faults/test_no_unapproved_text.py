@@ -18,7 +18,6 @@ from rule_pool.ledger.job import load_job
 from rule_pool.system.errors import RefusedError
 from tasks.stages.loop import Order, submit, take_step
 from tests.support.office import Office, forbid
-from tests.support.properties import tries
 
 TEXTS = st.sampled_from(["It works.", "It is flawless.", "It is guaranteed.", "We utilize it."])
 POOLS = [
@@ -121,5 +120,5 @@ class Team(RuleBasedStateMachine):
 
 
 def test_nothing_unapproved_is_ever_published():
-    run_state_machine_as_test(Team, settings=settings(max_examples=tries(40), stateful_step_count=14))
-    assert Team.publications >= tries(40) // 8  # or it would prove nothing
+    run_state_machine_as_test(Team, settings=settings(max_examples=40, stateful_step_count=14))
+    assert Team.publications >= 5  # or it would prove nothing

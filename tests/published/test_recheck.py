@@ -163,6 +163,7 @@ def test_a_new_rule_about_sources_is_counted(office, source):
     assert len(found(office.rules(A, rule("TWO", check=[{"sources": {"min": 2}}])))) == 2
 
 
+@pytest.mark.server
 def test_several_cores_give_the_same_report(office, endpoint, cli, database):
     office.rules(A)
     for number, text in enumerate(["It is sure.", "Say `sure`.", "It will win.", "一定会赢，我们很有把握。"]):
