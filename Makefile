@@ -41,8 +41,10 @@ demo: local
 test: local
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
+# It tries fewer examples of each property, and leaves the search for errors in destructors to `make test`.
 quick: install
-	$(BIN)/pytest --numprocesses 2 --dist worksteal --hypothesis-profile quick -m "not server and not models"
+	$(BIN)/pytest --numprocesses 2 --dist worksteal --hypothesis-profile quick -p no:unraisableexception \
+		-m "not server and not models"
 
 lint: install
 	$(BIN)/ruff check .

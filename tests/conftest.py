@@ -1,5 +1,4 @@
 import os
-import sqlite3
 from functools import cache
 
 import httpx
@@ -7,11 +6,11 @@ import pytest
 import typer.main
 import typer.testing
 from hypothesis import settings
-from sqlalchemy import Engine, event
 from typer.testing import CliRunner
 
 import rule_pool  # noqa: F401  (turns telemetry off)
 from ruleproof.cli import build_app
+from tests.support import savings
 from tests.support.doors import ENTERED
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office
@@ -25,13 +24,18 @@ for name in list(os.environ):
     if name.startswith(("RULEPROOF_", "SLACK_", "PREFECT_API_")) or name.endswith(("_API_KEY", "_API_BASE")):
         del os.environ[name]
 os.environ["OMP_WAIT_POLICY"] = "PASSIVE"  # spinning torch threads would starve the tests beside them
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # and so would numpy's
 
 
-@event.listens_for(Engine, "connect")
-def _never_wait_for_the_disk(connection, _):
-    """That guards only against a power cut, and no test has one."""
-    if isinstance(connection, sqlite3.Connection):
-        connection.execute("PRAGMA synchronous=OFF")
+@pytest.fixture(scope="session", autouse=True)
+def less_waiting(request, tmp_path_factory):
+    """Only `make quick` copies its new ledgers. Otherwise each is migrated."""
+    with pytest.MonkeyPatch.context() as patch:
+        savings.never_wait_for_the_disk(patch)
+        savings.compile_each_prompt_once(patch, tmp_path_factory.mktemp("prompts"))
+        if request.config.getoption("--hypothesis-profile") == "quick":
+            savings.start_ledgers_from(patch, savings.migrated_ledger(tmp_path_factory.mktemp("ledger")))
+        yield
 
 
 @pytest.hookimpl(tryfirst=True)
