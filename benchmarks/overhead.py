@@ -17,8 +17,7 @@ from statistics import median
 from benchmarks.stats import print_table
 from tests.support.endpoint import Endpoint
 from tests.support.office import Office, forbid
-from tests.support.slack import FakeSlack
-from tests.support.stack import Stack, eventually
+from tests.support.stack import Stack
 
 TASKS = 5
 EMPTY_FLOW = f"""
@@ -56,8 +55,8 @@ def timed_in_turn(actions: Sequence[Callable[[], object]], repeats: int) -> list
     return [times[1:] for times in seconds]
 
 
-def spread(seconds: list[float], places: int = 1) -> str:
-    return f"{median(seconds):.{places}f} s ({min(seconds):.{places}f}-{max(seconds):.{places}f})"
+def spread(seconds: list[float]) -> str:
+    return f"{median(seconds):.1f} s ({min(seconds):.1f}-{max(seconds):.1f})"
 
 
 def command(office: Office, *arguments: str, code: int = 0) -> None:
@@ -98,36 +97,6 @@ def on_the_worker(stack: Stack, repeats: int) -> tuple[str, ...]:
     return row
 
 
-def clicks(stack: Stack, slack: FakeSlack, repeats: int) -> list[tuple[str, str]]:
-    acknowledged, published = [], []
-    for number in range(repeats):
-        run = stack.trigger(draft="A text.", name=f"click-{number}")
-        stack.reaches(run, "Suspended")
-        card = slack.card(stack.job(f"click-{number}", "waiting").request.id)
-        began = time.monotonic()
-        acknowledged.append(slack.click(card, "approve").seconds)
-        eventually((stack.office.root / f"published/click-{number}.md").exists, every=0.02)
-        published.append(time.monotonic() - began)
-        stack.reaches(run, "Published")
-    return [
-        (f"A click is {what}", spread(seconds, 2))
-        for what, seconds in (("acknowledged", acknowledged), ("published", published))
-    ]
-
-
-def listings(office: Office, jobs: int, repeats: int) -> list[tuple[str, str]]:
-    for number in range(jobs):
-        job = office.run(draft=f"Text {number}.")
-        if number % 10:
-            office.answer(job)
-    commands = ("show", job.id), ("inbox",), ("jobs",)
-    seconds = timed_in_turn([partial(command, office, *words) for words in commands], repeats)
-    return [
-        (f"`{words[0]}`, with {jobs} jobs", spread(times, 2))
-        for words, times in zip(commands, seconds, strict=True)
-    ]
-
-
 def jobs(office: Office, repeats: int) -> list[tuple[str, ...]]:
     (office.root / "draft.md").write_text("A text.")
     (office.root / "floor").mkdir()
@@ -142,24 +111,14 @@ def jobs(office: Office, repeats: int) -> list[tuple[str, ...]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=("jobs", "clicks", "listings"))
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--jobs", type=int, default=300, help="in the ledger that show, inbox and jobs read")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as Prefect does
     repeats, rules = options.repeats, [forbid(f"R{number}", f"word{number}") for number in range(15)]
     print(f"Medians of {repeats}, with the least and the most. Load at the start: {os.getloadavg()[0]:.1f}\n")
     with tempfile.TemporaryDirectory() as folder:
-        if options.only in (None, "jobs"):
-            rows = jobs(Office(Path(folder, "jobs"), Endpoint().url).rules(*rules), repeats)
-            print_table(("A job to its gate", "Empty flow", "From a draft, no model", "From a brief"), rows)
-        if options.only in (None, "clicks"):
-            office = Office(Path(folder, "clicks")).rules(*rules)
-            with FakeSlack() as slack, Stack(office.settings(slack.settings()), env=slack.env) as stack:
-                print_table(("Wait", "Median"), clicks(stack, slack, repeats))
-        if options.only in (None, "listings"):
-            office = Office(Path(folder, "listings")).rules(*rules)
-            print_table(("Wait", "Median"), listings(office, options.jobs, repeats))
+        rows = jobs(Office(Path(folder), Endpoint().url).rules(*rules), repeats)
+    print_table(("A job to its gate", "Empty flow", "From a draft, no model", "From a brief"), rows)
 
 
 if __name__ == "__main__":

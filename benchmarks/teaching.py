@@ -10,16 +10,13 @@ import argparse
 import json
 import shutil
 import tempfile
-import time
 from collections.abc import Callable, Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
-from statistics import median
 
 from benchmarks.stats import print_table, share
 from rule_pool.documents import Document, parse, read_document
 from rule_pool.records import Row
-from rule_pool.text.sentences import count_words
 from rule_pool.workspace import Workspace
 from tasks.check.document import check_document
 
@@ -109,35 +106,8 @@ def _false_findings(data: Path, workspace: Workspace) -> None:
     print_table(["Rule", "Findings", "Sentences", "Per 100", "Record"], table)
 
 
-def speed(data: Path, root: Path) -> None:
-    """The model is loaded and the rules are fitted. Each run reads sentences that the judge has never seen."""
-    sentences = (
-        s.text for path in sorted(data.glob("documents/*[!h].md")) for s in read_document(path).sentences()
-    )
-    text: list[str] = []
-    while sum(map(count_words, text)) < 1500:
-        text.append(next(sentences))
-    lessons = list(house(data, "teach").values())
-    pools = {n: {f"R{i}": lessons[i % len(lessons)][i // len(lessons) :] for i in range(n)} for n in (1, 40)}
-    times: dict[tuple[int, str], list[tuple[float, float]]] = {}
-    for _ in range(3):
-        for size, pool in pools.items():
-            mark = str(time.time_ns())[-9:-5]
-            rows(taught(root, pool, 16), parse(f"Warm up {mark}."))
-            new = [f"{mark} {sentence}" for sentence in text]
-            for what, lines in {"All new": new, "One changed": [*new[1:], f"It changed in {mark}."]}.items():
-                clock, cpu = time.perf_counter(), time.process_time()
-                rows(Workspace(root), parse("\n\n".join(lines)))
-                took = time.perf_counter() - clock, time.process_time() - cpu
-                times.setdefault((size, what), []).append(took)
-    medians = (
-        [*key, *(f"{median(own):.2f}" for own in zip(*took, strict=True))] for key, took in times.items()
-    )
-    print_table(["Rules", f"Of {len(text)} sentences", "Seconds", "CPU seconds"], list(medians))
-
-
 PARTS: dict[str, Callable[[Path, Path], None]] = {
-    part.__name__: part for part in (accuracy, untaught, starter, documents, speed)
+    part.__name__: part for part in (accuracy, untaught, starter, documents)
 }
 
 

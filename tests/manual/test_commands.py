@@ -71,7 +71,7 @@ def test_commands_and_options_within_sentences_exist(page, program):
             parse(program, words)
         except typer.BadParameter as error:  # a sentence may leave out an argument
             assert error.format_message().startswith("Missing"), words
-    ours = [span for span in spans if not span.startswith(("prefect ", "pip "))]
+    ours = [span for span in spans if not span.startswith(("prefect ", "pip ", "chroma "))]
     assert set(re.findall(r"--[a-z][a-z-]*", " ".join(ours))) <= options_of(program) | {"--help"}
 
 
