@@ -12,25 +12,28 @@ import typer
 from rule_pool.system.errors import RefusedError, RuleproofError
 from ruleproof.cli.streams import reopened
 
-# In the order of `--help`. `importing`, `detectors`, `experience` and `teach` add to the `rules` group.
-GROUPS = (
-    *("setup", "check", "jobs", "answers", "rules", "importing", "calibrate", "detectors"),
-    *(
-        "experience",
-        "teach",
-        "health",
-        "proposals",
-        "library",
-        "documents",
-        "recheck",
-        "audit",
-        "compare",
-        "ledger",
-    ),
-    *("services", "web", "mcp"),
+MODULES = (
+    "setup",
+    "check",
+    "jobs",
+    "answers",
+    "rules",
+    "calibrate",
+    "health",
+    "proposals",
+    "library",
+    "documents",
+    "recheck",
+    "audit",
+    "compare",
+    "ledger",
+    "services",
+    "web",
+    "mcp",
 )
-_IN_BULK = ("check", "documents", "recheck", "audit")
-"""Commands that read thousands of texts or events. Each is in the group of its name."""
+"""Those under commands/, in the order of `--help`. A command that has a module's name is in that module."""
+_MORE_OF_RULES = ("importing", "detectors", "experience", "teach")
+"""These add commands to the `rules` group as they are imported."""
 
 
 def options(
@@ -41,24 +44,26 @@ def options(
     context.obj = workspace
 
 
-def build_app(groups: Iterable[str] = GROUPS) -> typer.Typer:
+def build_app(modules: Iterable[str] = MODULES) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(options)
-    for name in groups:
-        if commands := getattr(import_module(f"{__name__}.commands.{name}"), "app", None):
-            app.add_typer(commands)
+    for name in modules:
+        app.add_typer(import_module(f"{__name__}.commands.{name}").app)
+        if name == "rules":
+            for more in _MORE_OF_RULES:
+                import_module(f"{__name__}.commands.{more}")
     return app
 
 
 def main() -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    words = sys.argv[3:] if sys.argv[1:2] == ["--workspace"] else sys.argv[1:]
-    alone = [word for word in words[:1] if word in _IN_BULK]
     from ruleproof.cli.common import Exit, say  # after that, or pydantic scans every package for plugins
 
+    words = sys.argv[3:] if sys.argv[1:2] == ["--workspace"] else sys.argv[1:]
+    named = [word for word in words[:1] if word in MODULES]  # loading only that one starts sooner
     sys.stdout, sys.stderr = reopened(sys.stdout), reopened(sys.stderr)
     try:
-        build_app(alone or GROUPS)(prog_name="ruleproof")
+        build_app(named or MODULES)(prog_name="ruleproof")
     except (RuleproofError, OSError) as error:
         say(f"ruleproof: {error}", err=True)
         sys.exit(Exit.NO if isinstance(error, RefusedError) else Exit.ERROR)

@@ -6,8 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
+from ruleproof.cli import MODULES
 from tests.conftest import pytest_runtest_call
-from tests.support.doors import every_door
+from tests.support.doors import commands, every_door
 
 ROOT = Path(__file__).parents[2]
 
@@ -35,3 +36,9 @@ def test_naming_a_door_is_not_going_through_it(office, cli):
     office.cli("show", "no-such-job")
     with pytest.raises(AssertionError, match=r"never went through \['inbox', 'show'\]"):
         next(test)
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_a_module_loaded_alone_has_every_command_under_its_name(module):
+    named = {command for command in commands() if command.split()[0] == module}
+    assert named <= commands((module,))

@@ -13,21 +13,21 @@ import typer.main
 from starlette.routing import Match
 
 from rule_pool.ledger.events.jobs import Answer
-from ruleproof.cli import build_app
+from ruleproof.cli import MODULES, build_app
 
 ENTERED = set()
 """By the test that is running. `pytest.mark.door` is checked against it."""
 
 
 @cache
-def commands():
+def commands(modules=MODULES):
     def under(group, path):
         for name, child in group.commands.items():
             yield from (
                 under(child, [*path, name]) if hasattr(child, "commands") else [" ".join([*path, name])]
             )
 
-    return set(under(typer.main.get_command(build_app()), []))
+    return set(under(typer.main.get_command(build_app(modules)), []))
 
 
 def every_door(workspace):
