@@ -53,7 +53,9 @@ def changes(text: str, rng: random.Random) -> Iterator[Change]:
 
 
 def reported(original: str, edition: str) -> Counter[tuple[str, str]]:
-    return Counter((one.kind, one.note) for one in differences(paired(parse(original), parse(edition)), {}))
+    return Counter(
+        (one.kind, str(one.note)) for one in differences(paired(parse(original), parse(edition)), {})
+    )
 
 
 def main() -> None:

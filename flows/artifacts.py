@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from flows.markup import Html, bullets, folded, heading, joined, page, table, tag
-from flows.story import Hold, holds
 from gates.approval.changes import Change, changes, shortened
+from gates.approval.story import Hold, holds
 from gates.approval.summary import Point, Summary, summarise
 from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Request, Row
@@ -30,11 +30,9 @@ def stage_report(workspace: Workspace, job: Job) -> str:
     """Of the last stage."""
     summary, event = summarise(workspace, job), job.contracts[-1]
     if job.request:
-        top = request_report(workspace, job, holds(workspace, job)[-1])
+        top = request_report(workspace, job, holds(workspace.settings, job)[-1])
     else:
-        top = page(
-            [heading("The gate lets it through"), bullets(_some(job, job.gates[-1].reasons, "reasons"))]
-        )
+        top = page([heading("The gate lets it through"), bullets(_some(job, job.gates[-1].facts, "reasons"))])
     topics = {name: points for name, points in summary.topics.items() if name not in _AT_THE_TOP}
     if not job.request:  # a person wants all that changed since they last looked; a stage shows its own work
         topics["changes"] = list(_own_changes(job))
@@ -48,7 +46,7 @@ def stage_report(workspace: Workspace, job: Job) -> str:
 
 
 def request_report(workspace: Workspace, job: Job, hold: Hold) -> Html:
-    happened = bullets(moment.line for moment in hold.moments)
+    happened = bullets(moment.fact for moment in hold.moments)
     if job.request and hold.gate == len(job.gates):
         summary = summarise(workspace, job)
         return page(
@@ -61,7 +59,7 @@ def request_report(workspace: Workspace, job: Job, hold: Hold) -> Html:
             ]
         )
     outcome = next((one.outcome for one in reversed(hold.moments) if one.outcome), "Closed")
-    why = bullets(_some(job, hold.request.reasons, "reasons"))
+    why = bullets(_some(job, hold.request.facts + hold.request.notes, "reasons"))
     title = f"What request {hold.request.id} said, at {hold.request.tier}"
     return page([heading(f"{outcome}: {job.order.name}"), happened, heading(title, 3), why])
 
@@ -88,7 +86,7 @@ def _points(job: Job, points: Sequence[Point], topic: str) -> Html:
         ]
         lines = _some(job, [*point.lines, *pairs], "lines")
         edits = _some(job, [_marked(change) for change in point.changes], "changes")
-        parts += heading(point.title, 3), bullets(lines), *(tag("p", edit) for edit in edits)
+        parts += heading(str(point.title), 3), bullets(lines), *(tag("p", edit) for edit in edits)
     return page([*parts, *(tag("p", more) for more in _some(job, points, topic)[_MOST:])])
 
 

@@ -1,7 +1,9 @@
 """Making a job's runs say what the ledger says. Each part can be repeated, and then changes nothing."""
 
 import logging
+import re
 from collections.abc import Callable, Sequence
+from datetime import timedelta
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
@@ -12,9 +14,14 @@ from prefect.client.schemas.objects import FlowRun, State
 from prefect.states import Cancelled, Completed, Failed, Paused
 
 from flows.artifacts import DIVIDER, artifact_key, request_report
-from flows.story import Hold, holds, standing
+from gates.approval.people import Quorum
+from gates.approval.story import Hold, holds, local_time, moment_of
+from gates.approval.summary import title_of
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import Job
+from rule_pool.records import Request
+from rule_pool.settings import Settings
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 
 T = TypeVar("T")
@@ -26,7 +33,7 @@ _LOGGER = "ruleproof.answers"
 
 def state_of(workspace: Workspace, job: Job, *, deployed: bool) -> State[Any]:
     """The state in which a run leaves this job. Only a deployed run can be suspended, and woken."""
-    name, message = job.state.capitalize(), standing(workspace, job)
+    name, message = job.state.capitalize(), state_message(workspace.settings, job)
     if job.state == "failed":
         return Failed(message=message)
     if job.state in ("rejected", "cancelled"):
@@ -40,10 +47,43 @@ def state_of(workspace: Workspace, job: Job, *, deployed: bool) -> State[Any]:
     return Cancelled(name="Expired", message=message) if expired else Completed(name=name, message=message)
 
 
+def state_message(settings: Settings, job: Job) -> str:
+    """What the job waits for, or how it ended."""
+    if job.state == "failed":
+        return f"{job.error} Retry this run, or use `ruleproof resume {job.id}`."
+    if job.request:
+        return _waiting(settings, job, job.request)
+    if job.state == "running":
+        return f"Another process has job {job.id}."
+    if job.state == "cancelled":
+        moments = [*filter(None, (moment_of(settings, job, logged) for logged in job.history))]
+        return str([one for one in moments if not one.refused][-1].fact)
+    return " ".join(
+        clipped(str(one.fact), 400) for one in holds(settings, job)[-1].moments if not one.refused
+    )
+
+
+def _waiting(settings: Settings, job: Job, request: Request) -> str:
+    quorum = Quorum.of(settings, job, request)
+    parts = [f"Waits for an answer to request {request.id} ({request.tier})."]
+    why = " ".join(
+        [title_of(job) if request.kind == "delivery" else "", *map(str, request.facts + request.notes)]
+    )
+    parts.append(clipped(re.sub(r"(://\S{25})\S+", r"\1…", why), 300))  # an address would not wrap
+    if quorum.approved:
+        parts.append(f"Approved by {', '.join(quorum.approved)}.")
+    if needed := quorum.needed():
+        parts.append(f"Still needed: {'; '.join(map(str, needed))}.")
+    expires = job.requests[-1].ts + timedelta(days=settings.approval.expire_after_days)
+    return " ".join([*parts, f"It expires on {local_time(settings, expires)}."])
+
+
 def record_answers(client: SyncPrefectClient, workspace: Workspace, job: Job, run: UUID) -> None:
     """Put what people decided in this run's log and on the artifacts that asked them."""
     runs = [link.event.run for link in workspace.ledger.read(RunLinked, job=job.id)]
-    if answered := [hold for hold in holds(workspace, job) if hold.moments and hold.gate <= len(job.gates)]:
+    if answered := [
+        hold for hold in holds(workspace.settings, job) if hold.moments and hold.gate <= len(job.gates)
+    ]:
         _log(client, answered, runs, run)
         _rewrite_artifacts(client, workspace, job, answered)
     if earlier := [other for other in runs if other != str(run)]:
@@ -65,7 +105,7 @@ def _log(client: SyncPrefectClient, answered: Sequence[Hold], runs: Sequence[str
     logged = {
         (log.timestamp, log.message) for log in _every_page(lambda at: client.read_logs(ours, offset=at))
     }
-    lines = [(one.at, one.line.replace("\0", "")) for hold in answered for one in hold.moments]
+    lines = [(one.at, str(one.fact).replace("\0", "")) for hold in answered for one in hold.moments]
     if new := [line for line in lines if line not in logged]:
         client.create_logs(
             LogCreate(name=_LOGGER, level=logging.INFO, message=message, timestamp=at, flow_run_id=run)
@@ -80,9 +120,7 @@ def _rewrite_artifacts(
     only = ArtifactFilter.model_validate({"key": {"any_": list(by_key)}})
     for artifact in client.read_artifacts(artifact_filter=only):
         top, divider, rest = str(artifact.data).partition(DIVIDER)
-        if not divider:  # release 0.1.0 wrote it
-            rest = f"As it stood then:\n\n{top}"
-        if top != (now := request_report(workspace, job, by_key[str(artifact.key)])):
+        if divider and top != (now := request_report(workspace, job, by_key[str(artifact.key)])):
             # `update_artifact` would also send the whole page as an event, in a thread that outlives the server.
             page = {"data": f"{now}{DIVIDER}{rest}"}
             client.request("PATCH", "/artifacts/{id}", json=page, path_params={"id": artifact.id})

@@ -1,9 +1,11 @@
 """The records that every layer shares. They are stored in the ledger, so fields are only ever added."""
 
+from operator import not_
 from typing import Literal, get_args
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
+from rule_pool.facts import Fact
 from rule_pool.text.shorten import first_few
 
 Risk = Literal["L1", "L2", "L3"]
@@ -47,9 +49,9 @@ class Evidence(Record):
     note: str = ""
     fix: str | None = None
     """What code may put in the quote's place."""
-
-
-ORIGINAL_SAYS = "\nThe original: "
+    difference: Fact | None = Field(default=None, exclude_if=not_)
+    original: str = Field(default="", exclude_if=not_)
+    """In an edition, how it differs from these words of its original. The note has both, for the writer."""
 
 
 class JudgeRecord(Record):
@@ -79,6 +81,10 @@ class Observation(Record):
     judge_record: JudgeRecord | None = None
     unchecked: str = ""
     """Beside a violation, what could not be checked. No ruling on the violation clears it."""
+    untested: bool = Field(default=False, exclude_if=not_)
+    """The judge has too short a record on this rule, and is believed all the same."""
+    allowed_inline: bool = Field(default=False, exclude_if=not_)
+    """An allowance in the text covers some of the findings, or all."""
 
 
 class Row(Observation):
@@ -88,6 +94,7 @@ class Row(Observation):
     risk: Risk
     overridable: bool = True
     observer: Observer | None = None
+    masked: bool = Field(default=False, exclude_if=not_)
     disputed: bool = False
     """The self-check and the review disagree."""
     returned: bool = False
@@ -163,6 +170,11 @@ class Request(Record):
     stage: Stage
     tier: Risk
     reasons: tuple[str, ...]
+    """The facts and the notes in English, as they read on the day."""
+    facts: tuple[Fact, ...] = ()
+    """Why a person is asked."""
+    notes: tuple[Fact, ...] = ()
+    """What else they should know."""
     binding: Binding
     held: tuple[str, ...] = ()
     """The rules that approving would waive or vouch for."""

@@ -101,7 +101,7 @@ def _models_by_agent(workspace: Workspace) -> dict[str, list[Model]]:
 def _destination(workspace: Workspace) -> Results:
     publisher = publisher_for(workspace, "NAME")
     publisher.check()
-    yield True, publisher.describe().replace("It will", "A text will", 1)
+    yield True, f"A text named NAME can go out. {publisher.describe()}"
 
 
 def _database(workspace: Workspace) -> Results:

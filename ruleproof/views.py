@@ -27,7 +27,7 @@ class OpenRequest(Record):
     def of(cls, workspace: Workspace, job: Job, request: Request) -> Self:
         quorum = Quorum.of(workspace.settings, job, request)
         shared = request.model_dump(include=set(cls.model_fields))
-        return cls(**shared, approved=quorum.approved, needed=tuple(quorum.needed()))
+        return cls(**shared, approved=quorum.approved, needed=tuple(map(str, quorum.needed())))
 
 
 class KnowledgeRequest(Record):

@@ -5,17 +5,11 @@ import pwd
 from dataclasses import dataclass
 from datetime import datetime
 
-from gates.approval.choices import (
-    approving_over,
-    can_be_flagged,
-    cannot_dismiss,
-    not_an_approver,
-    opinions,
-    refusal,
-)
-from gates.approval.people import Quorum
+from gates.approval.choices import approving_over, can_be_flagged, cannot_dismiss, opinions, refusal
+from gates.approval.people import Quorum, may_answer
 from gates.approval.requests import closed_by, closing_key, expire_if_due, find_request, void_if_outdated
 from gates.decision.contracts import views_of
+from rule_pool.facts import Fact, Refusal
 from rule_pool.ledger.events.jobs import (
     Answer,
     Answered,
@@ -71,13 +65,15 @@ def answer(workspace: Workspace, request_id: str, ruling: Ruling, now: datetime)
     with workspace.ledger.writing() as ledger:
         job.catch_up(ledger)
         why = (
-            not_an_approver(settings, ruling.by)
+            (None if may_answer(settings, ruling.by) else Refusal.NOT_AN_APPROVER(by=ruling.by))
             or _not_open(workspace, ledger, job, request, now)
             or refusal(settings, job, request, ruling.answer, ruling.by)
             or _fault(settings, job, request, ruling)
         )
         if why:
-            refused = AnswerRefused(request=request.id, answer=ruling.answer, by=ruling.by, why=why)
+            refused = AnswerRefused(
+                request=request.id, answer=ruling.answer, by=ruling.by, why=str(why), fact=why
+            )
             ledger.append(refused, job=job.id, now=now)
         elif ruling.answer == "approve" and not Quorum.of(settings, job, request).including(ruling.by).met:
             partly = PartlyApproved(request=request.id, by=ruling.by, reason=ruling.reason.strip())
@@ -91,39 +87,37 @@ def answer(workspace: Workspace, request_id: str, ruling: Ruling, now: datetime)
     return job
 
 
-def _not_open(workspace: Workspace, ledger: Ledger, job: Job, request: Request, now: datetime) -> str:
+def _not_open(workspace: Workspace, ledger: Ledger, job: Job, request: Request, now: datetime) -> Fact | None:
     if job.request == request and not expire_if_due(ledger, job, workspace.settings.approval, now):
         void_if_outdated(workspace, ledger, job, now)
     if not (closed := closed_by(ledger, request.id)):
-        return "" if job.request == request else f"Request {request.id} is no longer open."
-    if isinstance(closed.event, Answered):
-        what = f"{closed.event.answer} by {closed.event.by} at {closed.ts:%Y-%m-%d %H:%M} UTC"
-        return f"Request {request.id} is already answered: {what}."
-    return f"Request {request.id} is {closed.event.cause}. {closed.event.why}"
+        return None if job.request == request else Refusal.CLOSED(request=request.id)
+    if isinstance(event := closed.event, Answered):
+        time = f"{closed.ts:%Y-%m-%d %H:%M}"
+        return Refusal.ANSWERED(request=request.id, answer=event.answer, by=event.by, time=time)
+    return Refusal.LAPSED(request=request.id, cause=event.cause, why=event.fact)
 
 
-def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> str:
+def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fact | None:
     """What is wrong with the answer's details."""
     if request.kind == "delivery" and ruling.text is not None:
-        return "This request asks only whether the text went out, so it takes no new text."
+        return Refusal.TAKES_NO_TEXT()
     if not ruling.reason.strip() and ruling.answer != "approve":
-        return f"To {ruling.answer}, give a reason."
+        return Refusal.NO_REASON(answer=ruling.answer)
     if not ruling.reason.strip() and request.needs_reason:
-        over = ", ".join(approving_over(job, request))
-        return f"Approving over {over} needs a reason." if over else "Approving needs a reason."
+        over = approving_over(job, request)
+        return Refusal.NO_REASON_TO_WAIVE(rules=over) if over else Refusal.NO_REASON_TO_APPROVE()
     row = _row_named(job, ruling.rule_id)
     if ruling.answer == "dismiss":
         if not row or row.rule_id not in opinions(job):
-            return (
-                f"No model's finding stands under {ruling.rule_id!r}, and a detector's cannot be dismissed."
-            )
+            return Refusal.NO_OPINION(rule=ruling.rule_id)
         return cannot_dismiss(settings, job, request, row, ruling.by)
     if ruling.answer == "flag":
         if not row or not can_be_flagged(row):
-            return f"No rule {ruling.rule_id!r} applies to this text. `ruleproof show {job.id}` lists those that do."
+            return Refusal.NO_SUCH_RULE(rule=ruling.rule_id, job=job.id)
         if not job.document().find(ruling.quote):
-            return "Those words are not in the text. Copy them exactly."
-    return ""
+            return Refusal.NOT_IN_TEXT()
+    return None
 
 
 def _row_named(job: Job, rule_id: str) -> Row | None:

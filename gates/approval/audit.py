@@ -100,7 +100,7 @@ def _waivers(ledger: Ledger, version: Version, row: Row) -> Iterator[Waiver]:
         # A row shows only its gravest findings, so the words of any other are sought in the text.
         elif kind in ("waived", "dismissed") and (is_in_row or quote in text()):
             rulings.setdefault((kind, by, reason), []).append(quote)
-    if row.observer != "person" and (row.status == "waived" or " allowed inline: " in row.note):
+    if row.allowed_inline:
         allowed = row.evidence if row.status == "waived" else ()
         rulings["allowed inline", "", row.note] = [one.quote for one in allowed]
     for (kind, by, reason), quotes in rulings.items():

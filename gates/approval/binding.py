@@ -8,6 +8,7 @@ from gates.approval.people import groups_to_publish
 from gates.approval.replacing import file_of
 from gates.decision.job_rules import mask_of, rules_of
 from gates.decision.pool import PoolEntry, opposites
+from rule_pool.facts import Fact, Lapse
 from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
 from rule_pool.records import Binding, Row
@@ -20,6 +21,7 @@ _NAMES = {"text": "text", "rules": "rules", "policy": "gate policy", "destinatio
 def bind(
     workspace: Workspace, job: Job, text: str, rules: Mapping[str, PoolEntry], rows: Sequence[Row]
 ) -> Binding:
+    """These digests are stored, so a change to what goes into one voids every request that is waiting."""
     settings = workspace.settings
     versions = {rule_id: [s.rule.version, s.masked] for rule_id, s in rules.items()}
     conflicts = sorted(
@@ -31,7 +33,6 @@ def bind(
         settings.approval.backlog_relief,
         settings.approval.admission,
     ]
-    # Only where they are used, so that a request made without them still holds.
     groups = groups_to_publish(workspace, job, rules)
     if groups or not settings.approval.self_approval:
         policy += groups, settings.approval.self_approval
@@ -56,9 +57,9 @@ def destination_of(workspace: Workspace, job: Job) -> str:
     return digest(canonical([job.order.name, publish.folder, *commands]))
 
 
-def outdated(workspace: Workspace, job: Job, today: date) -> str:
-    """What has changed since the job's last request was made, as a sentence; or nothing."""
+def outdated(workspace: Workspace, job: Job, today: date) -> Fact | None:
+    """What has changed since the job's last request was made, if anything has."""
     shown = job.requests[-1].event.request.binding
     present = bind(workspace, job, job.text, rules_of(workspace, job, today), job.contract.rules)
     changed = [name for field, name in _NAMES.items() if getattr(shown, field) != getattr(present, field)]
-    return f"The {' and the '.join(changed)} changed after the request was made." if changed else ""
+    return Lapse.OUTDATED(parts=changed) if changed else None

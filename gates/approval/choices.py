@@ -2,25 +2,43 @@
 
 from dataclasses import dataclass
 
-from gates.approval.people import LISTED_WHERE, Quorum, may_answer
+from gates.approval.people import Quorum, may_answer
 from gates.decision.contracts import views_of
-from rule_pool.ledger.events.jobs import Answer, RulingScope
+from rule_pool.facts import Fact, Refusal
+from rule_pool.ledger.events.jobs import Answer, Answered, RulingScope
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.rulings import Rulings, findings
 from rule_pool.records import Request, Row
 from rule_pool.settings import Settings
 
-_LABELS: dict[str, dict[Answer, str]] = {
+# For each kind of request, its answers: the label of the button, and of what it did.
+_ANSWERS: dict[str, dict[Answer, tuple[str, str]]] = {
     "gate": {
-        "approve": "Approve",
-        "revise": "Request changes",
-        "reject": "Reject",
-        "dismiss": "Dismiss a finding",
-        "flag": "Flag a miss",
+        "approve": ("Approve", "Approved"),
+        "revise": ("Request changes", "Changes requested"),
+        "reject": ("Reject", "Rejected"),
+        "dismiss": ("Dismiss a finding", "Finding dismissed"),
+        "flag": ("Flag a miss", "Miss flagged"),
     },
-    "delivery": {"approve": "It went out", "revise": "It did not go out", "reject": "Give up"},
-    "withdrawal": {"approve": "Withdraw", "reject": "Keep it live"},
-    "removal": {"approve": "It is gone", "revise": "It is still live", "reject": "Give up"},
+    "withdrawal": {
+        "approve": ("Withdraw", "Withdrawal approved"),
+        "reject": ("Keep it live", "Withdrawal rejected"),
+    },
+    "delivery": {
+        "approve": ("It went out", "Confirmed as live"),
+        "revise": ("It did not go out", "Reported as not live"),
+        "reject": ("Give up", "Given up"),
+    },
+    "removal": {
+        "approve": ("It is gone", "Confirmed as gone"),
+        "revise": ("It is still live", "Reported as still live"),
+        "reject": ("Give up", "Given up"),
+    },
+}
+_NOT_AN_ANSWER = {
+    "withdrawal": Refusal.NOT_FOR_WITHDRAWAL,
+    "delivery": Refusal.NOT_FOR_DELIVERY,
+    "removal": Refusal.NOT_FOR_REMOVAL,
 }
 _QUESTIONS: dict[Answer, str] = {
     "approve": "Why may it go on as it is?",
@@ -49,8 +67,13 @@ class Choice:
         return [f'{start} RULE --quote "…"{reason}' if self.answer == "flag" else f"{start}{reason}"]
 
 
-def labels(job: Job, request: Request) -> dict[Answer, str]:
-    return _LABELS["removal" if request.kind == "delivery" and job.order.withdrawal else request.kind]
+def outcome_of(job: Job, given: Answered) -> str:
+    _, outcome = _ANSWERS[_kind(job, job.request_with(given.request))][given.answer]
+    return outcome
+
+
+def _kind(job: Job, request: Request) -> str:
+    return "removal" if request.kind == "delivery" and job.order.withdrawal else request.kind
 
 
 def choices(settings: Settings, job: Job, by: str = "") -> list[Choice]:
@@ -58,7 +81,7 @@ def choices(settings: Settings, job: Job, by: str = "") -> list[Choice]:
     if not (request := job.request) or (by and not may_answer(settings, by)):
         return []
     offered = []
-    for answer, label in labels(job, request).items():
+    for answer, (label, _) in _ANSWERS[_kind(job, request)].items():
         rows = _rows_for(job, answer)
         if answer == "dismiss" and by:
             rows = [row for row in rows if not cannot_dismiss(settings, job, request, row, by)]
@@ -72,38 +95,28 @@ def choices(settings: Settings, job: Job, by: str = "") -> list[Choice]:
     return offered
 
 
-def not_an_approver(settings: Settings, by: str) -> str:
-    return "" if may_answer(settings, by) else f"{by} is not an approver. {LISTED_WHERE}"
-
-
-def refusal(settings: Settings, job: Job, request: Request, answer: Answer, by: str) -> str:
+def refusal(settings: Settings, job: Job, request: Request, answer: Answer, by: str) -> Fact | None:
     """Why an approver cannot give this kind of answer, whatever the reason."""
-    if answer not in (offered := labels(job, request)):
-        if job.order.withdrawal:
-            return (
-                f"The answers are {', '.join(f'{one} ({label.lower()})' for one, label in offered.items())}."
-            )
-        return "This request asks only whether the text went out: approve if it did, revise if it did not."
+    if answer not in _ANSWERS[kind := _kind(job, request)]:
+        return _NOT_AN_ANSWER[kind]()
     if answer != "approve" or request.kind == "delivery":
-        return ""
+        return None
     if barred := red_lines(job):
-        return f"{', '.join(barred)} cannot be waived. Revise the text, or reject it."
-    return Quorum.of(settings, job, request).obstacle(by) if by else ""
+        return Refusal.RED_LINES(rules=barred)
+    return Quorum.of(settings, job, request).obstacle(by) if by else None
 
 
-def cannot_dismiss(settings: Settings, job: Job, request: Request, row: Row, by: str) -> str:
+def cannot_dismiss(settings: Settings, job: Job, request: Request, row: Row, by: str) -> Fact | None:
     """A flag is a person's word and not a model's, so only they or the rule's owner may take it back."""
     person = settings.person(by)
     if owner := request.owners.get(row.rule_id):
-        if owner in settings.groups(person):
-            return ""
-        return f"{row.rule_id} belongs to {owner}, and only they may dismiss a finding under it."
+        return None if owner in settings.groups(person) else Refusal.OWNED(rule=row.rule_id, owner=owner)
     flags = (one for _, one in job.rulings() if one.kind == "flagged" and one.rule_id == row.rule_id)
     flaggers = {flag.quote: flag.by for flag in flags}
     for flagger in filter(None, (flaggers.get(evidence.quote) for evidence in row.evidence)):
         if may_answer(settings, flagger) and (other := settings.person(flagger)) != person:
-            return f"{other} flagged a breach of {row.rule_id}, and only they may dismiss it."
-    return ""
+            return Refusal.FLAGGED(person=other, rule=row.rule_id)
+    return None
 
 
 def red_lines(job: Job) -> list[str]:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from gates.decision.pool import PoolEntry
+from rule_pool.facts import Fact, Phrase, Refusal
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.versions import live_version
 from rule_pool.records import Request
 from rule_pool.settings import Settings
 from rule_pool.workspace import Workspace
 
-LISTED_WHERE = "They are listed under [approval] and [people] in ruleproof.toml."
 PREFECT = "prefect"
 """Whoever presses Cancel in Prefect's UI, which names nobody. Its password admits them."""
 
@@ -44,14 +44,11 @@ def groups_to_publish(workspace: Workspace, job: Job, rules: Mapping[str, PoolEn
     return tuple(seats.elements())
 
 
-def approval_lost(settings: Settings, job: Job) -> str:
-    """Why the approval to publish would not be enough today, if it would not."""
+def is_still_approved(settings: Settings, job: Job) -> bool:
+    """Whether the approval to publish would be enough with today's people and groups."""
     assert job.approval
-    by = job.approval.by
-    quorum = Quorum.of(settings, job, job.request_with(job.approval.request))
-    if may_answer(settings, by) and settings.person(by) not in quorum.barred and quorum.including(by).met:
-        return ""
-    return "Someone who approved it has since left the approvers, or their group."
+    by, quorum = job.approval.by, Quorum.of(settings, job, job.request_with(job.approval.request))
+    return may_answer(settings, by) and settings.person(by) not in quorum.barred and quorum.including(by).met
 
 
 @dataclass(frozen=True)
@@ -81,32 +78,32 @@ class Quorum:
     def including(self, identity: str) -> Self:
         return replace(self, approved=tuple(dict.fromkeys([*self.approved, self.settings.person(identity)])))
 
-    def obstacle(self, identity: str) -> str:
+    def obstacle(self, identity: str) -> Fact | None:
         """Why this approver's approval would not count, if it would not."""
         person, after = self.settings.person(identity), self.including(identity)
         if person in self.barred:
-            return f"{person} submitted this job or supplied its text, so someone else must approve it."
+            return Refusal.OWN_WORK(person=person)
         if after.met or after._empty_seats() < self._empty_seats():
-            return ""
+            return None
         if after._missing_owners() != self._missing_owners():
-            return ""
-        why = (
-            "has already approved" if person in self.approved else "cannot give the approval that is missing"
-        )
-        return f"{person} {why}. Still needed: {'; '.join(self.needed())}."
+            return None
+        kind = Refusal.APPROVED_BEFORE if person in self.approved else Refusal.WRONG_GROUP
+        return kind(person=person, needed=self.needed())
 
-    def needed(self) -> list[str]:
-        """In words: the groups, then the owners of the rules that approving would waive."""
-        needs = []
+    def needed(self) -> list[str | Fact]:
+        """The groups, then the owners of the rules that approving would waive."""
+        needs: list[str | Fact] = []
         if empty := self._empty_seats():
             groups = [g for g in dict.fromkeys(self.request.groups) if self._empty_seats({g}) < empty]
             if len(groups) == empty:
                 needs += groups
             else:  # someone in two groups has approved, and can stand for either
-                needs.append(f"{empty} more from {' or '.join(groups)}")
-        return needs + [f"{group}, which owns {rule}" for rule, group in self._missing_owners().items()]
+                needs.append(Phrase.MORE_FROM(count=empty, groups=groups))
+        return needs + [
+            Phrase.OWNER(group=group, rule=rule) for rule, group in self._missing_owners().items()
+        ]
 
-    def out_of_reach(self) -> list[str]:
+    def out_of_reach(self) -> list[str | Fact]:
         """What would still be needed if everyone who may approve did."""
         people = dict.fromkeys(map(self.settings.person, self.settings.approvers))
         return replace(self, approved=tuple(one for one in people if one not in self.barred)).needed()

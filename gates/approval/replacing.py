@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Self
 
 from rule_pool.detectors.base import Home
+from rule_pool.facts import Fact, Note
 from rule_pool.ledger.events.jobs import Submitted
 from rule_pool.ledger.job import ENDED, Job
 from rule_pool.ledger.versions import Version, find_document
@@ -88,16 +89,16 @@ class Replaced:
         """What readers see."""
         return self.approved if self.found is None else self.found
 
-    def notes(self, job: Job) -> Iterator[str]:
+    def notes(self, job: Job) -> Iterator[Fact]:
         if edition := job.order.edition:
-            yield f"It is the {NAMES[edition.language]} edition of {edition.of}."
+            yield Note.EDITION(language=NAMES[edition.language], original=edition.of)
         if not (version := self.version):
             if self.found is not None:
-                yield "The file that is there now is no approved version. The ledger will keep its text."
+                yield Note.STRANGERS_FILE()
             return
-        people = " and ".join(approval.by for approval in version.job.approved_by)
-        yield f"Version {version.number} is live. It was approved by {people}, and published on {version.at:%Y-%m-%d}."
+        people = (approval.by for approval in version.job.approved_by)
+        yield Note.LIVE(version=version.number, people=people, day=f"{version.at:%Y-%m-%d}")
         if self.found is not None:
-            yield "The live text has been edited by hand since. The ledger will keep that text."
+            yield Note.EDITED_BY_HAND()
         if version.order.task_type != job.order.task_type:
-            yield f"Its task type was “{version.order.task_type}”, and this job's is “{job.order.task_type}”."
+            yield Note.OTHER_TYPE(old=version.order.task_type, new=job.order.task_type)

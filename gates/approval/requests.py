@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 from typing import Literal
 
 from gates.approval.binding import outdated
-from gates.approval.people import LISTED_WHERE, may_cancel
+from gates.approval.people import may_cancel
+from rule_pool.facts import Fact, Lapse, Refusal
 from rule_pool.ledger.events.jobs import Answered, Cancelled, Lapsed, Requested, Resumed
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.ledger.store import Ledger, Logged
@@ -48,15 +49,15 @@ def expire_if_due(ledger: Ledger, job: Job, limits: Approval, now: datetime) -> 
     """Silence never approves. The job stays waiting, with no request, until it is resumed."""
     if not job.request or now < job.requests[-1].ts + timedelta(days=limits.expire_after_days):
         return False
-    why = f"Nobody answered in {limits.expire_after_days:g} days. `ruleproof resume {job.id}` asks again."
-    return _lapse(ledger, job, "expired", why, now)
+    why = Lapse.EXPIRED(days=f"{limits.expire_after_days:g}", job=job.id)
+    return lapse(ledger, job, "expired", why, now)
 
 
 def void_if_outdated(workspace: Workspace, ledger: Ledger, job: Job, now: datetime) -> bool:
     """Send the job back to review if what the person was shown no longer holds. Call it inside `writing`."""
     if job.publishing or not (why := outdated(workspace, job, workspace.today(now))):
         return False
-    return _lapse(ledger, job, "voided", f"{why} The job goes back to review and asks anew.", now)
+    return lapse(ledger, job, "voided", Lapse.ASKS_ANEW(why=why), now)
 
 
 def reopen(workspace: Workspace, job_id: str, now: datetime) -> Job:
@@ -76,24 +77,25 @@ def reopen(workspace: Workspace, job_id: str, now: datetime) -> Job:
 def cancel(workspace: Workspace, job_id: str, by: str, now: datetime) -> Job:
     job = load_job(workspace.ledger, job_id)
     if not may_cancel(workspace.settings, job, by):
-        raise RefusedError(f"{by} did not submit job {job.id}, and is not an approver.", hint=LISTED_WHERE)
+        raise RefusedError(Refusal.MAY_NOT_CANCEL(by=by, job=job.id))
     with workspace.ledger.writing() as ledger:
         job.catch_up(ledger)
         if job.state in ENDED and job.state != "cancelled":
-            raise RefusedError(f"Job {job.id} is already {job.state}.")
+            raise RefusedError(Refusal.JOB_ENDED(job=job.id, state=job.state))
         if job.publishing:
-            raise RefusedError(f"Job {job.id} may have been published.", hint="Resume it to find out.")
+            raise RefusedError(Refusal.MAY_BE_OUT(job=job.id))
         if job.request:
-            _lapse(ledger, job, "cancelled", f"{by} cancelled the job.", now)
+            lapse(ledger, job, "cancelled", Lapse.CANCELLED(by=by), now)
         ledger.append(Cancelled(by=by), job=job.id, key=f"cancel/{job.id}", now=now)
         job.catch_up(ledger)
     return job
 
 
-def _lapse(
-    ledger: Ledger, job: Job, cause: Literal["voided", "expired", "cancelled"], why: str, now: datetime
+def lapse(
+    ledger: Ledger, job: Job, cause: Literal["voided", "expired", "cancelled"], why: Fact, now: datetime
 ) -> bool:
     # One that is closed already can still be voided: it expired, or was approved and not yet delivered.
     request_id = job.requests[-1].event.request.id
     key = closing_key(request_id) if job.request else f"void/{request_id}"
-    return ledger.append(Lapsed(request=request_id, cause=cause, why=why), job=job.id, key=key, now=now)
+    lapsed = Lapsed(request=request_id, cause=cause, why=str(why), fact=why)
+    return ledger.append(lapsed, job=job.id, key=key, now=now)

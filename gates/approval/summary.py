@@ -11,10 +11,10 @@ from gates.approval.people import Quorum
 from gates.approval.repeats import rows_to_show
 from gates.approval.replacing import Replaced
 from gates.decision.contracts import Views, views_of
-from gates.decision.judge_record import UNTESTED
+from rule_pool.facts import Fact, Reason
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.rule_versions import words_of
-from rule_pool.records import ORIGINAL_SAYS, Observation, Request, Row
+from rule_pool.records import Observation, Request, Row
 from rule_pool.rules.selection import EDITION
 from rule_pool.settings import Settings
 from rule_pool.workspace import Workspace
@@ -25,8 +25,8 @@ Side = tuple[str, str]
 
 @dataclass(frozen=True)
 class Point:
-    title: str
-    lines: tuple[str, ...] = ()
+    title: str | Fact
+    lines: tuple[str | Fact, ...] = ()
     pairs: tuple[tuple[Side, Side], ...] = ()
     """To be read side by side."""
     changes: tuple[Change, ...] = ()
@@ -34,7 +34,7 @@ class Point:
     @property
     def plain_lines(self) -> tuple[str, ...]:
         """The lines and the changes, for a place that cannot strike words through."""
-        return (*self.lines, *map(marked, self.changes))
+        return (*map(str, self.lines), *map(marked, self.changes))
 
 
 @dataclass(frozen=True)
@@ -55,9 +55,7 @@ def summarise(workspace: Workspace, job: Job, viewer: str = "") -> Summary:
     request, settings = job.request, workspace.settings
     offered, page = choices(settings, job, viewer), job_url(workspace, job.id)
     if request and request.kind == "delivery":
-        return Summary(
-            title_of(job), {"reasons": [Point("Why you are asked", request.reasons)]}, offered, page
-        )
+        return Summary(title_of(job), {"reasons": [Point("Why you are asked", request.facts)]}, offered, page)
     held = request.held if request else ()
     rows = sorted(rows_to_show(job), key=lambda row: (row.rule_id in held, row.risk), reverse=True)
     views = views_of(job.observed, job.revision)
@@ -67,7 +65,7 @@ def summarise(workspace: Workspace, job: Job, viewer: str = "") -> Summary:
         still_open, excused = ([_without_differences(row) for row in some] for some in (still_open, excused))
     topics = {
         "reasons": [_reasons(job)],
-        "notes": list(_notes(job)),
+        "notes": [Point("Before you answer", request.notes)] if request and request.notes else [],
         "approvals": list(_approvals(settings, job, request)) if request else [],
         "findings": [_finding(row, words_of(workspace.ledger, row)) for row in still_open],
         "differences from the original": list(_from_original(job)),
@@ -114,20 +112,13 @@ def question_of(job: Job) -> str:
 def as_text(point: Point) -> str:
     sides = (f"{label}: {text}" for pair in point.pairs for label, text in pair if text)
     lines = (part for line in (*point.plain_lines, *sides) for part in line.splitlines())
-    return "\n  ".join([point.title, *lines]) + "\n"
+    return "\n  ".join([str(point.title), *lines]) + "\n"
 
 
 def _reasons(job: Job) -> Point:
     if not job.request:
-        return Point("What the gate found", job.gates[-1].reasons)
-    barred = [f"{rule_id} cannot be waived: request changes, or reject." for rule_id in red_lines(job)]
-    return Point("Why it holds", (*barred, *job.gates[-1].reasons))
-
-
-def _notes(job: Job) -> Iterator[Point]:
-    """Apart from the findings, or a long list of those would push a rule that was left out off the end."""
-    if job.request and (notes := [one for one in job.request.reasons if one not in job.gates[-1].reasons]):
-        yield Point("Before you answer", tuple(notes))
+        return Point("What the gate found", job.gates[-1].facts)
+    return Point("Why it holds", (*(Reason.RED_LINE(rule=one) for one in red_lines(job)), *job.request.facts))
 
 
 def _approvals(settings: Settings, job: Job, request: Request) -> Iterator[Point]:
@@ -138,13 +129,12 @@ def _approvals(settings: Settings, job: Job, request: Request) -> Iterator[Point
         if (person := settings.person(one.event.by)) in quorum.approved
     ]
     if needed := quorum.needed():
-        lines.append(f"Still needed: {'; '.join(needed)}")
+        lines.append(f"Still needed: {'; '.join(map(str, needed))}")
     if quorum.barred:
         lines.append(f"Not from {', '.join(sorted(quorum.barred))}: nobody may approve their own work")
     if lacking := quorum.out_of_reach():
-        lines.append(
-            f"Nobody is left to approve for {'; '.join(lacking)}. Add someone under [people], or reject."
-        )
+        groups = "; ".join(map(str, lacking))
+        lines.append(f"Nobody is left to approve for {groups}. Add someone under [people], or reject.")
     if lines:
         yield Point("Approvals", tuple(lines))
 
@@ -172,8 +162,8 @@ def _finding(row: Row, words: str) -> Point:
 def _records(rows: list[Row]) -> Iterator[Point]:
     """How far the reviewer's passes can be believed."""
     passed = [row for row in rows if row.observer == "reviewer" and row.status in ("applied", "corrected")]
-    untested = [row.rule_id for row in passed if UNTESTED in row.note]
-    lines = [f"{r.rule_id}: {r.judge_record}" for r in passed if r.judge_record and UNTESTED not in r.note]
+    untested = [row.rule_id for row in passed if row.untested]
+    lines = [f"{r.rule_id}: {r.judge_record}" for r in passed if r.judge_record and not r.untested]
     if untested:
         lines.insert(0, f"It is untested on {', '.join(untested)}")
     if lines:
@@ -208,9 +198,9 @@ def _without_differences(row: Row) -> Row:
 def _from_original(job: Job) -> Iterator[Point]:
     for row in (row for row in job.contract.rules if job.order.edition and row.rule_id == EDITION):
         for finding in row.evidence:
-            note, _, original = finding.note.partition(ORIGINAL_SAYS)
-            pair = ("The original", original), (f"The edition, line {finding.line}", finding.quote)
-            yield Point(note, pairs=(pair,) if original or finding.quote else ())
+            pair = ("The original", finding.original), (f"The edition, line {finding.line}", finding.quote)
+            sides = (pair,) if finding.original or finding.quote else ()
+            yield Point(finding.difference or finding.note, pairs=sides)
 
 
 def _from_live(replaced: Replaced, job: Job) -> Iterator[Point]:

@@ -29,6 +29,8 @@ class Verdict:
     observer: Observer | None = None
     returned: bool = False
     unchecked: str = ""
+    untested: bool = False
+    allowed_inline: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,7 @@ def compile_rows(
             name=rule.name,
             risk=rule.risk,
             overridable=rule.overridable,
+            masked=entry.masked,
             precedence=entry.precedence,
             warnings=entry.warnings,
             disputed=_disputed(seen),
@@ -159,7 +162,9 @@ def _violations(views: Views, history: History) -> tuple[Verdict | None, Verdict
 
 def _as_seen(observer: Observer, seen: Observation) -> Verdict:
     note = f"{seen.note} {seen.unchecked}".strip()
-    return Verdict(seen.status, note, seen.evidence, observer, unchecked=seen.unchecked)
+    return Verdict(
+        seen.status, note, seen.evidence, observer, False, seen.unchecked, seen.untested, seen.allowed_inline
+    )
 
 
 def _by_person(ruled: Ruled) -> Verdict:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from datetime import date
 
 from gates.decision.pool import PoolEntry, for_path, known_task_types, load_pool, pool_entry
+from rule_pool.facts import Fact, Phrase
 from rule_pool.ledger.job import Job
 from rule_pool.rules.rule import TrackRecord
 from rule_pool.rules.selection import applicable, builtin_rules, critics_rule, edition_rule
@@ -34,24 +35,24 @@ def rules_of(workspace: Workspace, job: Job, today: date) -> dict[str, PoolEntry
     return for_path(pool, [order.name, f"{order.name}.md"]) | own
 
 
-def left_out(workspace: Workspace, job: Job, rules: Mapping[str, PoolEntry]) -> dict[str, str]:
+def left_out(workspace: Workspace, job: Job, rules: Mapping[str, PoolEntry]) -> dict[str, Fact]:
     """Each L2 or L3 rule that one might expect to bind this job and that does not, with the reason."""
     order, why = job.order, {}
     if order.task_type and order.task_type not in known_task_types(workspace):
         for rule in applicable(workspace.rules):
             if rule.risk != "L1" and rule.id not in rules:
-                why[rule.id] = f"no rule or setting knows the task type “{order.task_type}”"
+                why[rule.id] = Phrase.UNKNOWN_TYPE(task_type=order.task_type)
     risks = {
         row.rule_id: row.risk for event in job.contracts for row in event.contract.rules if row.risk != "L1"
     }
     for rule_id, risk in (risks | order.serious_rules).items():
         if rule_id not in rules:
-            why[rule_id] = "retired or removed during this job"
+            why[rule_id] = Phrase.RETIRED()
         elif rules[rule_id].rule.risk == "L1":
-            why[rule_id] = f"lowered from {risk} to L1 during this job"
+            why[rule_id] = Phrase.LOWERED(risk=risk)
     for rule_id, entry in rules.items():
         if entry.rule.risk != "L1" and entry.masked:
-            why[rule_id] = f"the mask silences the {entry.rule.domain} domain"
+            why[rule_id] = Phrase.MASKED(domain=entry.rule.domain)
         elif entry.rule.risk != "L1" and entry.out_of_scope:
-            why[rule_id] = entry.out_of_scope
+            why[rule_id] = Phrase.TEXT(text=entry.out_of_scope)
     return why

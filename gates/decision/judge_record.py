@@ -12,7 +12,9 @@ def weigh(seen: Observation, record: JudgeRecord | None, limits: Calibration, *,
     if seen.status == "violated" or not (doubt := doubt_about(record, limits)):
         return seen
     if chats and not (record and record.rests_on(limits.record_cases)):
-        return seen if seen.status == "unknown" else _noted(seen, UNTESTED)
+        return (
+            seen if seen.status == "unknown" else _noted(seen, UNTESTED).model_copy(update={"untested": True})
+        )
     teach = f"Teach it with `ruleproof rules teach {seen.rule_id} PATH`"
     why = f"{doubt} {teach}, then calibrate again." if chats else f"{doubt} {teach}."
     if seen.status == "unknown":

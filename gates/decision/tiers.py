@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from rule_pool.facts import Fact, Phrase, Reason, few
 from rule_pool.records import Risk, Row, Stage
-from rule_pool.text.shorten import clipped, first_few, some_of
+from rule_pool.text.shorten import clipped
 
 _QUOTE_LENGTH = 80
 
@@ -13,7 +14,7 @@ _QUOTE_LENGTH = 80
 class Decision:
     tier: Risk | None
     """None when the gate only logs."""
-    reasons: tuple[str, ...]
+    reasons: tuple[Fact, ...]
     held: tuple[str, ...]
     relieved: tuple[str, ...]
 
@@ -43,42 +44,42 @@ def decide(stage: Stage, rows: Iterable[Row], *, loop_ended: bool = False, relie
             logged += _worth_noting(row, stage)
         elif relief and row.risk == "L2" and stage != "publish":
             relieved.append(row.rule_id)
-            logged.append(f"{describe(row)} It does not hold, because too many requests are waiting.")
+            logged.append(Reason.RELIEVED(finding=_finding(row)))
         else:
             held.append(row)
-            urgent.append(describe(row))
+            urgent.append(_finding(row))
     if stage == "publish":
-        urgent.insert(0, "Publishing always needs a person's approval.")
+        urgent.insert(0, Reason.PUBLISHING())
     return Decision(
         tier="L3" if stage == "publish" else max((row.risk for row in held), default=None),
-        reasons=(*urgent, *logged) or ("Nothing is violated.",),
+        reasons=(*urgent, *logged) or (Reason.CLEAN(),),
         held=tuple(row.rule_id for row in held),
         relieved=tuple(relieved),
     )
 
 
-def describe(row: Row) -> str:
-    state = "could not be checked" if row.status == "unknown" else f"is {row.outcome}"
+def _finding(row: Row) -> Fact:
+    state = Phrase.UNCHECKED() if row.status == "unknown" else Phrase.IS(outcome=row.outcome)
     if row.returned:
-        state += " again, after it was corrected"
-    said = list(dict.fromkeys(" ".join(e.quote.split()) for e in row.evidence if e.quote))
-    shown = some_of(f"“{clipped(quote, _QUOTE_LENGTH)}”" for quote in said)
-    missing = [e.note for e in row.evidence if not e.quote and e.note != row.note]
-    details = [shown, *first_few(missing), row.note]
+        state = Phrase.AGAIN(state=state)
+    said = dict.fromkeys(" ".join(e.quote.split()) for e in row.evidence if e.quote)
+    quotes = [f"“{clipped(quote, _QUOTE_LENGTH)}”" for quote in said]
+    missing = [e.note.rstrip(".。") for e in row.evidence if not e.quote and e.note != row.note]
+    details: list[str | Fact] = [Phrase.LIST(items=few(quotes))] if quotes else []
+    details += filter(None, [*few(missing), row.note.rstrip(".。")])
     if row.disputed:
-        details.append("the writer and the reviewer disagree")
-    detail = "; ".join(part.rstrip(".。") for part in details if part)
-    finding = f"{row.rule_id} ({row.risk}, {row.name}) {state}"
-    return f"{finding}: {detail}." if detail else f"{finding}."
+        details.append(Phrase.DISPUTED())
+    kind = Reason.FINDING if details else Reason.RULE
+    return kind(rule=row.rule_id, risk=row.risk, name=row.name, state=state, details=details)
 
 
-def _worth_noting(row: Row, stage: Stage) -> list[str]:
+def _worth_noting(row: Row, stage: Stage) -> list[Fact]:
     """Before `publish`, what is open. At `publish`, everything that the approver should know."""
     noted = row.status == "violated" or (row.status == "unknown" and row.observer is not None) or row.disputed
     if stage == "publish":
         noted |= row.status in ("unknown", "waived") or row.observer == "person" or bool(row.conflict)
         noted |= row.status == "corrected" and row.risk == "L3"
-    notes = [describe(row)] if noted else []
+    notes = [_finding(row)] if noted else []
     if stage == "publish":
-        notes += [f"{row.rule_id}: {warning}." for warning in row.warnings]
+        notes += [Reason.WARNING(rule=row.rule_id, warning=warning) for warning in row.warnings]
     return notes

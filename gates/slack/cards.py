@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import zip_longest
 
-from gates.approval.choices import Choice, labels
+from gates.approval.choices import Choice, outcome_of
 from gates.approval.summary import Point, Summary
 from gates.slack.blocks import (
     Block,
@@ -23,18 +23,11 @@ from gates.slack.blocks import (
     run_link,
     section,
 )
-from rule_pool.ledger.events.jobs import Answer, Answered, Lapsed
+from rule_pool.ledger.events.jobs import Answered, Lapsed
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Logged
 from rule_pool.records import Request
 
-_OUTCOMES: dict[Answer, str] = {
-    "approve": "Approved",
-    "revise": "Changes requested",
-    "reject": "Rejected",
-    "dismiss": "Finding dismissed",
-    "flag": "Miss flagged",
-}
 _STYLES = {"approve": {"style": "primary"}, "reject": {"style": "danger"}}
 
 # Slack allows 50 blocks, and has been seen to refuse a message near 13,200 characters.
@@ -78,19 +71,17 @@ def closed_card(
     if closed is None:  # the publication was read back before anyone said whether it went out
         outcome, details = "Published", ""
     elif isinstance(event := closed.event, Answered):
-        outcome = (labels(job, request) if request.kind == "delivery" else _OUTCOMES)[event.answer]
-        if request.kind == "withdrawal":
-            outcome = f"Withdrawal {outcome.lower()}"
+        outcome = outcome_of(job, event)
         people = [one.event.by for one in job.approvals if one.event.request == request.id]
         people = [*people, event.by] if event.answer == "approve" else [event.by]
         details = f", by {' and '.join(map(person, people))} at {moment(closed.ts)}\n{inert(event.reason)}"
     else:
-        outcome, details = event.cause.capitalize(), f" at {moment(closed.ts)}\n{inert(event.why)}"
+        outcome, details = event.cause.capitalize(), f" at {moment(closed.ts)}\n{inert(str(event.fact))}"
     blocks = [
         header(title := f"{outcome}: {job.order.name}"),
         context(_facts(request), run_link(url)),
         section(f"*{outcome}*{details}".strip()),
-        section(f"*Why it held*\n{listed(request.reasons)}"),
+        section(f"*Why it held*\n{listed([*map(str, request.facts + request.notes)])}"),
     ]
     return Message(inert(title), blocks)
 
@@ -131,7 +122,7 @@ def _fit(topics: dict[str, list[Point]]) -> tuple[list[Block], Counter[str]]:
 
 
 def _block(point: Point, room: int) -> Block:
-    lines = [f"*{inert(' '.join(point.title.split()), 200)}*", listed(point.plain_lines, room)]
+    lines = [f"*{inert(' '.join(str(point.title).split()), 200)}*", listed(point.plain_lines, room)]
     if (more := len(point.pairs) - _MOST_PAIRS) > 0:
         lines.append(f"_Quotes left out: {more}._")
     pairs = point.pairs[:_MOST_PAIRS]

@@ -259,7 +259,7 @@ class Job:
     def _after_gate(self) -> Step:
         if self.stage == "publish":  # it always holds, and only an approval leads further
             return "gate"
-        if self.stage == "iterate" and not self.gates[-1].loop_ended:
+        if self.stage == "iterate" and not self.gates[-1].ending:
             return "absorb"
         return STAGES[STAGES.index(self.stage) + 1]
 

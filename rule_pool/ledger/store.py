@@ -10,8 +10,9 @@ from typing import Generic, TypeVar, cast
 from uuid import uuid4
 
 import sqlalchemy as sa
-from pydantic import ValidationError
+from pydantic_core import from_json
 
+from rule_pool.ledger import format_1
 from rule_pool.ledger.chain import GENESIS, Link, canonical, verify_chain
 from rule_pool.ledger.database import EVENTS, Database
 from rule_pool.ledger.events import EVENT_TYPES, FORMAT, Event
@@ -165,8 +166,13 @@ def _parse(link: Link) -> Logged[Event]:
     if link.format > FORMAT:
         raise InputError(f"A newer Ruleproof wrote event {link.seq}.", hint="Upgrade Ruleproof.")
     try:
-        event = EVENT_TYPES[link.type].model_validate_json(link.payload)
-    except ValidationError as error:
+        if link.format == 1 and link.type in format_1.CHANGED:
+            event = EVENT_TYPES[link.type].model_validate(
+                format_1.upgraded(link.type, from_json(link.payload))
+            )
+        else:
+            event = EVENT_TYPES[link.type].model_validate_json(link.payload)
+    except (ValueError, LookupError, TypeError) as error:
         raise InputError(
             f"Event {link.seq} cannot be read.", hint="Run `ruleproof ledger verify`."
         ) from error

@@ -16,7 +16,8 @@ def with_allowances(document: Document, rule: Rule, seen: Observation) -> Observ
     reasons = "; ".join(dict.fromkeys(allowed.values()))
     note = f"{seen.note} {len(allowed)} of {len(seen.evidence)} allowed inline: {reasons}".strip()
     left = tuple(evidence for evidence in seen.evidence if evidence not in allowed)
-    return seen.model_copy(update={"note": note, **({"evidence": left} if left else {"status": "waived"})})
+    outcome = {"evidence": left} if left else {"status": "waived"}
+    return seen.model_copy(update={"note": note, "allowed_inline": True, **outcome})
 
 
 def _allowed(document: Document, rule: Rule, seen: Observation) -> dict[Evidence, str]:

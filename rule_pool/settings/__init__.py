@@ -70,6 +70,11 @@ class Settings(Section):
         named = (name for name, one in self.people.items() if identity in (*one.ids, f"web:{name}"))
         return next(named, identity)
 
+    def named(self, identity: str) -> str:
+        """With its person's name, if it has one."""
+        person = self.person(identity)
+        return identity if person == identity else f"{person} ({identity})"
+
     def groups(self, person: str) -> set[str]:
         return set(self.people[person].groups) if person in self.people else set()
 

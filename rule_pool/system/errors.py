@@ -1,5 +1,10 @@
 """Errors that users see, sorted by whose fault they are."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rule_pool.facts import Fact
+
 
 class RuleproofError(Exception):
     """One message for a person: where it is, what is wrong, and how to mend it."""
@@ -15,6 +20,10 @@ class InputError(RuleproofError):
 
 class RefusedError(RuleproofError):
     """The input was understood, and the answer is no."""
+
+    def __init__(self, what: "str | Fact", *, where: object = "", hint: str = "") -> None:
+        super().__init__(str(what), where=where, hint=hint)
+        self.fact = None if isinstance(what, str) else what
 
 
 class VoidedError(RefusedError):

@@ -5,6 +5,8 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
+AND_MORE = "and {count:,} more"
+
 
 def clipped(text: str, most: int = 200) -> str:
     """On one line, with an ellipsis in place of whatever follows `most` characters."""
@@ -17,7 +19,7 @@ def first_few(items: Iterable[T], most: int = 3, rest: str = "") -> list[T | str
     every = list(items)
     if len(every) <= most:
         return [*every]
-    return [*every[:most], f"and {len(every) - most:,} more {rest}".rstrip()]
+    return [*every[:most], f"{AND_MORE.format(count=len(every) - most)} {rest}".rstrip()]
 
 
 def some_of(items: Iterable[str], most: int = 3, between: str = ", ") -> str:

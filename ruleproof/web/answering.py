@@ -26,7 +26,8 @@ def give_answer(visit: Visit) -> Response:
             carry_on(visit, job)
         elif _is_a_second_click(visit, job):
             return go_to(f"/jobs/{job.id}")
-        return render_job(visit, job, refused=str(error))
+        fact = error.fact if isinstance(error, RefusedError) else None
+        return render_job(visit, job, refused=fact or str(error))
 
 
 def resume(visit: Visit) -> Response:
@@ -38,7 +39,7 @@ def cancel_job(visit: Visit) -> Response:
     try:
         return carry_on(visit, cancel(visit.workspace, job.id, visit.identity, visit.now))
     except RefusedError as error:
-        return render_job(visit, job, refused=str(error))
+        return render_job(visit, job, refused=error.fact or str(error))
 
 
 def carry_on(visit: Visit, job: Job) -> Response:

@@ -7,6 +7,7 @@ from gates.approval.binding import outdated
 from gates.approval.requests import expire_if_due
 from gates.approval.summary import question_of, summarise
 from rule_pool.documents import parse
+from rule_pool.facts import Fact
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.records import STAGES
 from rule_pool.text.language import language_of
@@ -36,11 +37,11 @@ def state(visit: Visit) -> Response:
         return PlainTextResponse(next(found, ""))
 
 
-def render_job(visit: Visit, job: Job, refused: str = "") -> Response:
+def render_job(visit: Visit, job: Job, refused: str | Fact = "") -> Response:
     workspace = visit.workspace
     summary = summarise(workspace, job, visit.identity) if job.contracts and job.state != "running" else None
     changed = (
-        outdated(workspace, job, workspace.today(visit.now)) if job.request and not job.publishing else ""
+        outdated(workspace, job, workspace.today(visit.now)) if job.request and not job.publishing else None
     )
     topics = summary.topics if summary else {}
     return visit.render(

@@ -8,6 +8,7 @@ from starlette.responses import HTMLResponse, Response
 from gates.approval.fatigue import fatigue
 from gates.approval.people import Quorum
 from gates.approval.summary import question_of
+from rule_pool.facts import Fact
 from rule_pool.health.assessment import assess
 from rule_pool.ledger.job import ENDED, Job
 from rule_pool.ledger.versions import list_documents
@@ -23,6 +24,7 @@ class Entry:
     job: JobSummary
     since: datetime
     question: str
+    facts: tuple[Fact, ...]
 
 
 def inbox(visit: Visit) -> Response:
@@ -34,7 +36,7 @@ def inbox(visit: Visit) -> Response:
         counts = {name: len(jobs) for name, jobs in groups.items()}
         entries = {
             name: [
-                Entry(JobSummary.of(visit.workspace, job), _since(job), question_of(job))
+                Entry(JobSummary.of(visit.workspace, job), _since(job), question_of(job), _facts(job))
                 for job in jobs[:_MOST]
             ]
             for name, jobs in groups.items()
@@ -74,6 +76,10 @@ def _group(visit: Visit, job: Job) -> str:
     if not job.request or visit.now >= _since(job) + timedelta(days=settings.approval.expire_after_days):
         return "stopped"
     return "others" if Quorum.of(settings, job, job.request).obstacle(visit.identity) else "mine"
+
+
+def _facts(job: Job) -> tuple[Fact, ...]:
+    return job.request.facts + job.request.notes if job.request else ()
 
 
 def _since(job: Job) -> datetime:

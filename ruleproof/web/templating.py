@@ -8,6 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gates.approval.changes import shortened
+from rule_pool.facts import Fact, in_words
 from rule_pool.text.shorten import clipped
 
 LANGUAGES = ("en", "zh")
@@ -19,7 +20,9 @@ def templates(language: str) -> Environment:
         {} if language == "en" else tomllib.loads(files(__package__).joinpath("zh.toml").read_text("utf-8"))
     )
 
-    def translate(english: str, *values: object) -> str:
+    def translate(english: str | Fact, *values: object) -> str:
+        if isinstance(english, Fact):
+            return in_words(english, translate)
         label: str = labels.get(english, english)
         return label.format(*values) if values else label
 

@@ -123,4 +123,6 @@ def _with_doubt(seen: Observation, doubt: Observation | None) -> Observation:
     if not doubt or doubt.note in seen.note:
         return seen
     note = f"{seen.note} {doubt.note}".strip()
-    return (seen if seen.status in ("violated", "unknown") else doubt).model_copy(update={"note": note})
+    return (seen if seen.status in ("violated", "unknown") else doubt).model_copy(
+        update={"note": note, "allowed_inline": seen.allowed_inline}
+    )

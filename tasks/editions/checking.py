@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rule_pool.documents import Document
+from rule_pool.facts import Differs
 from rule_pool.records import Evidence, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.text.language import NAMES, Language, language_of
@@ -18,7 +19,8 @@ def by_code(
 ) -> Observation:
     found = [difference.as_evidence() for difference in differences(pairs, glossary)]
     if language_of(edition.prose) not in (language, None):
-        found.insert(0, Evidence(note=f"The text is not in {NAMES[language]}."))
+        wrong = Differs.LANGUAGE(language=NAMES[language])
+        found.insert(0, Evidence(note=str(wrong), difference=wrong))
     return observation(rule, "violated" if found else "applied", "", found)
 
 

@@ -4,10 +4,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import eq
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import PlainSerializer
 
 from rule_pool.documents import Document, fold
-from rule_pool.records import ORIGINAL_SAYS, Evidence, Record
+from rule_pool.facts import Differs, Fact, Phrase
+from rule_pool.records import Evidence, Record
 from rule_pool.text.folding import HAN
 from rule_pool.text.quantities import Figure, currencies_in, figures_in, is_below_zero
 from rule_pool.text.shorten import clipped
@@ -33,14 +36,18 @@ _UNMATCHED: dict[str, tuple[Kind, str]] = {
 
 class Difference(Record):
     kind: Kind
-    note: str
+    note: Annotated[Fact | str, PlainSerializer(str, str)]
+    """What code found, or the reviewer's own words."""
     original: Evidence | None
     edition: Evidence | None
 
     def as_evidence(self) -> Evidence:
         """As a finding in the edition."""
-        beside = f"{ORIGINAL_SAYS}{self.original.quote}" if self.original else ""
-        return (self.edition or Evidence()).model_copy(update={"note": self.note + beside})
+        fact = Phrase.TEXT(text=self.note) if isinstance(self.note, str) else self.note
+        original = self.original.quote if self.original else ""
+        note = Differs.WITH_ORIGINAL(difference=fact, original=original) if original else fact
+        found = {"note": str(note), "difference": fact, "original": original}
+        return (self.edition or Evidence()).model_copy(update=found)
 
 
 def paired(original: Document, edition: Document) -> list[Pair]:
@@ -87,29 +94,23 @@ def _unmatched(parts: Sequence[Part], in_original: bool) -> Iterator[Difference]
         kind, what = _UNMATCHED.get(group[0].kind, ("section", "passage"))
         if in_original:
             yield Difference(
-                kind=kind, note=f"The edition lacks this {what}.", original=quoted(group), edition=None
+                kind=kind, note=Differs.LACKS_PART(part=what), original=quoted(group), edition=None
             )
         else:
             yield Difference(
-                kind=kind, note=f"The original has no such {what}.", original=None, edition=quoted(group)
+                kind=kind, note=Differs.ADDS_PART(part=what), original=None, edition=quoted(group)
             )
 
 
-def _within(pair: Pair, glossary: Glossary) -> Iterator[tuple[Kind, str]]:
+def _within(pair: Pair, glossary: Glossary) -> Iterator[tuple[Kind, Fact]]:
     ours, theirs = pair.original[0], pair.edition[0]
     if ours.level != theirs.level:
-        yield (
-            "section",
-            f"The heading is of level {ours.level} in the original and {theirs.level} in the edition.",
-        )
+        yield "section", Differs.LEVEL(ours=ours.level, theirs=theirs.level)
     if ours.kind == "row" and len(ours.cells) != len(theirs.cells):
-        yield (
-            "table",
-            f"The row fills {len(ours.cells)} cells in the original and {len(theirs.cells)} in the edition.",
-        )
+        yield "table", Differs.CELLS(ours=len(ours.cells), theirs=len(theirs.cells))
     elif ours.columns and theirs.columns and ours.columns != theirs.columns:
-        yield "table", "The row fills other columns in the edition."
-    notes: list[tuple[Kind, str]] = [
+        yield "table", Differs.COLUMNS()
+    notes: list[tuple[Kind, Fact | None]] = [
         ("figure", _figures(pair)),
         ("link", _contrast(*_left_over(*_both(pair, lambda part: part.links), same_link))),
         ("footnote", _footnotes(pair)),
@@ -138,16 +139,16 @@ def _left_over(
     return lacking, extra
 
 
-def _contrast(lacking: Sequence[str], extra: Sequence[str]) -> str:
+def _contrast(lacking: Sequence[str], extra: Sequence[str]) -> Fact | None:
     ours, theirs = (clipped(", ".join(dict.fromkeys(side)), 200) for side in (lacking, extra))
     if lacking and extra:
-        return f"The original has {ours} where the edition has {theirs}."
+        return Differs.CHANGES(ours=ours, theirs=theirs)
     if lacking:
-        return f"The edition lacks {ours}."
-    return f"The edition adds {theirs}." if extra else ""
+        return Differs.LACKS(ours=ours)
+    return Differs.ADDS(theirs=theirs) if extra else None
 
 
-def _figures(pair: Pair) -> str:
+def _figures(pair: Pair) -> Fact | None:
     ours, theirs = _both(pair, lambda part: part.cells)
     if pair.original[0].kind != "row" or len(ours) != len(theirs):
         ours, theirs = ["\n".join(ours)], ["\n".join(theirs)]
@@ -198,7 +199,7 @@ def _is_two_or_ten(figure: Figure) -> bool:
     return figure.words in ("two", "两", "兩", "十") and not figure.after.startswith(("分", "足", "者"))
 
 
-def _footnotes(pair: Pair) -> str:
+def _footnotes(pair: Pair) -> Fact | None:
     """A label of a person's own may be translated or renumbered, so only their number counts."""
     ours, theirs = _both(pair, lambda part: part.footnotes)
     if len(ours) != len(theirs):
@@ -208,7 +209,7 @@ def _footnotes(pair: Pair) -> str:
     return _contrast([f"[{name}]" for name in lacking], [f"[{name}]" for name in extra])
 
 
-def _inline_code(pair: Pair) -> str:
+def _inline_code(pair: Pair) -> Fact | None:
     """Words that one side sets as code and the other as text are the same words."""
     ours, theirs = _both(pair, lambda part: part.inline_code)
     said = [fold(" ".join(block.text for part in side for block in part.blocks)) for side in pair]
@@ -220,7 +221,7 @@ def _inline_code(pair: Pair) -> str:
     return _contrast([f"`{words}`" for words in lacking], [f"`{words}`" for words in extra])
 
 
-def _code(ours: str, theirs: str) -> str:
+def _code(ours: str, theirs: str) -> Fact | None:
     """Comments are translated, and so is any line that has Chinese in it. Its figures must still agree."""
     lacking, extra = _left_over(_lines(ours), _lines(theirs))
     if not _HAN.search("".join(lacking + extra)):
@@ -237,12 +238,12 @@ def _lines(code: str) -> list[str]:
     return [line for line in lines if line and not line.startswith(("```", "~~~"))]
 
 
-def _terms(pair: Pair, glossary: Glossary) -> Iterator[str]:
+def _terms(pair: Pair, glossary: Glossary) -> Iterator[Fact]:
     ours, theirs = (fold(" ".join(side)) for side in _both(pair, lambda part: part.cells))
     used = terms_used(ours, glossary)
     for term, wanted in used.items():
         if not any(_pattern(one).search(theirs) for one in wanted):
-            yield f"The glossary gives “{term}” as {' or '.join(f'“{one}”' for one in wanted)}."
+            yield Differs.TERM(term=term, translations=(f"“{one}”" for one in wanted))
 
 
 def terms_used(text: str, glossary: Glossary) -> dict[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from gates.decision.job_rules import mask_of
 from gates.decision.pool import silenced
-from rule_pool.ledger.events.evidence import Researched
+from rule_pool.ledger.events.evidence import ClaimsJudged, Researched
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.journal import Journal
@@ -22,6 +22,12 @@ def passages_read(ledger: Ledger, job: Job) -> list[Excerpt]:
     """For the brief or for a domain's questions, each once."""
     rounds = ledger.read(Researched, job=job.id)
     return list(Answer(tuple(move for one in rounds for move in one.event.moves)).passages)
+
+
+def passages_shown(ledger: Ledger, job: Job) -> list[Excerpt]:
+    """Those that the writer read, and those that its claims were judged by."""
+    judged_by = (one for logged in ledger.read(ClaimsJudged, job=job.id) for one in logged.event.excerpts)
+    return [*passages_read(ledger, job), *judged_by]
 
 
 def research_brief(workspace: Workspace, journal: Journal, writer: Model) -> str:

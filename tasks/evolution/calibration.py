@@ -131,7 +131,7 @@ def _failures(settings: Settings, run: Calibrated) -> Iterator[tuple[str, list[s
             and (fault := shortfall(settings, [run], name, settings.agent_name("writer", task_type)))
         }
         if faults:
-            yield name, list(faults), next(iter(faults.values()))
+            yield name, list(faults), str(next(iter(faults.values())))
 
 
 def _reassignment(

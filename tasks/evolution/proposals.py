@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from gates.approval.people import LISTED_WHERE, may_answer
+from gates.approval.people import may_answer
+from rule_pool.facts import Refusal
 from rule_pool.health.history import History
 from rule_pool.ledger.events.evolution import Change, Kind, ProposalClosed, Proposed, Replay
 from rule_pool.ledger.store import Ledger
@@ -128,7 +129,7 @@ def close_outdated(workspace: Workspace, now: datetime) -> None:
 
 def require_approver(workspace: Workspace, by: str) -> None:
     if not may_answer(workspace.settings, by):
-        raise RefusedError(f"{by} is not an approver.", hint=LISTED_WHERE)
+        raise RefusedError(Refusal.NOT_AN_APPROVER(by=by))
 
 
 def _answerable(workspace: Workspace, ledger: Ledger, proposal_id: str, by: str) -> Proposed:

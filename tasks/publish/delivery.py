@@ -5,17 +5,11 @@ import time
 from datetime import datetime
 
 from gates.approval.binding import destination_of
-from gates.approval.people import approval_lost
+from gates.approval.people import is_still_approved
 from gates.approval.replacing import Replaced
-from gates.approval.requests import next_request_id, open_request, void_if_outdated
-from rule_pool.ledger.events.jobs import (
-    Displaced,
-    Lapsed,
-    Published,
-    Publishing,
-    PublishingAbandoned,
-    Withdrawn,
-)
+from gates.approval.requests import lapse, next_request_id, open_request, void_if_outdated
+from rule_pool.facts import Delivery, Fact, Lapse
+from rule_pool.ledger.events.jobs import Displaced, Published, Publishing, PublishingAbandoned, Withdrawn
 from rule_pool.ledger.job import ENDED, Job, jobs_named
 from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import find_document
@@ -55,9 +49,9 @@ def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
             _abandon_if_absent(ledger, job, publisher, publication)
             raise
     elif _confirmed_by_a_person(job):
-        doubt = ""
+        doubt = None
     elif job.publishing.destination != destination_of(workspace, job):
-        doubt = "Publishing was interrupted, and the destination has been changed since."
+        doubt = Delivery.MOVED()
     elif _abandon_if_absent(ledger, job, publisher, publication):
         return
     else:
@@ -77,14 +71,13 @@ def _record_intent(workspace: Workspace, job: Job, now: datetime) -> bool:
             return False
         if void_if_outdated(workspace, ledger, job, now):
             return False
-        why = approval_lost(workspace.settings, job)
+        why = None if is_still_approved(workspace.settings, job) else Lapse.APPROVER_LEFT()
         if (document := find_document(ledger, job.order.name)) and document.last_change > job.requests[
             -1
         ].seq:
-            why = "Another job changed what is live under this name after the request was made."
+            why = Lapse.OVERTAKEN()
         if why:
-            voided = Lapsed(request=job.approval.request, cause="voided", why=why)
-            ledger.append(voided, job=job.id, key=f"void/{voided.request}", now=now)
+            lapse(ledger, job, "voided", why, now)
             return False
         if (found := Replaced.by(workspace, job).found) is not None:
             ledger.append(Displaced(text=found), job=job.id, key=f"displaced/{job.id}/{digest(found)}")
@@ -126,14 +119,15 @@ def _record_result(ledger: Ledger, job: Job, publisher: Publisher, publication: 
     ledger.append(result, job=job.id, key=f"published/{job.id}")
 
 
-def _ask_whether_it_went_out(ledger: Ledger, job: Job, doubt: str, now: datetime) -> None:
-    done = "gone" if job.order.withdrawal else "live"
+def _ask_whether_it_went_out(ledger: Ledger, job: Job, doubt: Fact, now: datetime) -> None:
+    facts = doubt, Delivery.IS_IT_GONE() if job.order.withdrawal else Delivery.IS_IT_LIVE()
     request = Request(
         id=next_request_id(job),
         kind="delivery",
         stage="publish",
         tier="L3",
-        reasons=(doubt, f"Look at the destination. Approve if the text is {done}; revise if it is not."),
+        facts=facts,
+        reasons=tuple(map(str, facts)),
         binding=job.requests[-1].event.request.binding,
         needs_reason=True,
     )

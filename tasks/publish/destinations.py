@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol, Self
 
+from rule_pool.facts import Delivery, Fact
 from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
 from rule_pool.settings.pipeline import Publish
@@ -59,12 +60,12 @@ class Publisher(Protocol):
 
     @property
     def location(self) -> str: ...
-    def describe(self) -> str: ...
+    def describe(self) -> Fact: ...
     def check(self) -> None: ...
-    def publish(self, publication: Publication) -> str: ...
+    def publish(self, publication: Publication) -> Fact | None: ...
     def certainly_lacks(self, publication: Publication) -> bool: ...
     def roll_back(self, publication: Publication) -> None: ...
-    def recover(self, publication: Publication) -> str: ...
+    def recover(self, publication: Publication) -> Fact | None: ...
 
 
 def publisher_for(workspace: Workspace, name: str) -> Publisher:
@@ -78,8 +79,10 @@ class Folder:
         self._old_contract = file.with_name(f".{digest(file.name)[:12]}.old")
         self.location = str(self._file.relative_to(root) if self._file.is_relative_to(root) else self._file)
 
-    def describe(self) -> str:
-        return f"It will {'replace' if self._file.exists() else 'be published as'} {self.location}."
+    def describe(self) -> Fact:
+        return (Delivery.WILL_REPLACE if self._file.exists() else Delivery.WILL_PUBLISH)(
+            location=self.location
+        )
 
     def check(self) -> None:
         nearest = next(folder for folder in (self._folder, *self._folder.parents) if folder.exists())
@@ -97,7 +100,7 @@ class Folder:
             hint = "Allow it, or set another folder under [publish]."
             raise InputError(f"Cannot write here: {error.strerror}.", where=nearest, hint=hint) from None
 
-    def publish(self, publication: Publication) -> str:
+    def publish(self, publication: Publication) -> Fact | None:
         """Two files cannot be replaced in one step, so the old contract is kept until the text is out."""
         self._old_contract.unlink(missing_ok=True)
         if self._contract.exists():
@@ -106,7 +109,7 @@ class Folder:
         if self.certainly_lacks(publication):
             raise ServiceError("The file does not read back as it was written.", where=self._file)
         self._old_contract.unlink(missing_ok=True)
-        return ""
+        return None
 
     def certainly_lacks(self, publication: Publication) -> bool:
         """Writes are atomic, so reading back settles it either way."""
@@ -121,9 +124,9 @@ class Folder:
                 self._contract.unlink()
         self._old_contract.unlink(missing_ok=True)
 
-    def recover(self, publication: Publication) -> str:
+    def recover(self, publication: Publication) -> Fact | None:
         self._old_contract.unlink(missing_ok=True)
-        return "The folder does not hold the text." if self.certainly_lacks(publication) else ""
+        return Delivery.NOT_IN_FOLDER() if self.certainly_lacks(publication) else None
 
 
 def _holds(file: Path, text: str) -> bool:
@@ -135,9 +138,9 @@ class Command:
         self._root, self._settings, self._name = root, settings, name
         self.location = f"{name}.md"
 
-    def describe(self) -> str:
+    def describe(self) -> Fact:
         # Its arguments may hold a token, so only the program is named.
-        return f"It will be published as {self.location} by {shlex.quote(self._settings.command[0])}."
+        return Delivery.WILL_RUN(location=self.location, program=shlex.quote(self._settings.command[0]))
 
     def check(self) -> None:
         for program, *_ in filter(
@@ -147,10 +150,10 @@ class Command:
                 hint = "Mend [publish] in ruleproof.toml. Each argument is its own item of the list."
                 raise InputError(f"There is no program {program!r} to run.", hint=hint)
 
-    def publish(self, publication: Publication) -> str:
+    def publish(self, publication: Publication) -> Fact | None:
         failure = self._run(self._settings.command, publication)
-        doubt = f"The publish command {failure or 'ended well'}."
-        return self._read_back(publication, doubt) if failure or self._settings.verify else ""
+        doubt = Delivery.COMMAND(command="publish", result=failure or Delivery.ENDED_WELL())
+        return self._read_back(publication, doubt) if failure or self._settings.verify else None
 
     def certainly_lacks(self, publication: Publication) -> bool:
         """Never: a deploy may be half done, or not visible yet."""
@@ -159,16 +162,16 @@ class Command:
     def roll_back(self, publication: Publication) -> None:
         """What a command has done is not ours to undo."""
 
-    def recover(self, publication: Publication) -> str:
-        return self._read_back(publication, "Publishing was interrupted.")
+    def recover(self, publication: Publication) -> Fact | None:
+        return self._read_back(publication, Delivery.INTERRUPTED())
 
-    def _read_back(self, publication: Publication, doubt: str) -> str:
+    def _read_back(self, publication: Publication, doubt: Fact) -> Fact | None:
         if not self._settings.verify:
-            return f"{doubt} There is no verify command."
+            return Delivery.UNVERIFIED(doubt=doubt)
         failure = self._run(self._settings.verify, publication)
-        return failure and f"{doubt} The verify command {failure}."
+        return failure and Delivery.VERIFY_FAILED(doubt=doubt, result=failure)
 
-    def _run(self, template: Sequence[str], publication: Publication) -> str:
+    def _run(self, template: Sequence[str], publication: Publication) -> Fact | None:
         """How the command failed, or nothing."""
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
             file = Path(folder, self.location)
@@ -188,14 +191,14 @@ class Command:
                 )
                 code = process.wait(self._settings.timeout)
             except OSError as error:
-                return f"could not start ({error.strerror})"
+                return Delivery.DID_NOT_START(error=str(error.strerror))
             except subprocess.TimeoutExpired:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
-                return f"did not end in {self._settings.timeout:g} s"
+                return Delivery.TIMED_OUT(seconds=f"{self._settings.timeout:g}")
             output.seek(0)
             said = " ".join(redact(output.read().decode(errors="replace"), *given_to(template)).split())
         if not code:
-            return ""
-        return f"exited with {code}: {said[-300:]}" if said else f"exited with {code}"
+            return None
+        return Delivery.EXITED_SAYING(code=code, output=said[-300:]) if said else Delivery.EXITED(code=code)

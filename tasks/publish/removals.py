@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from rule_pool.facts import Delivery, Fact
 from rule_pool.ledger.events.jobs import Submitted
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
@@ -21,17 +22,15 @@ class FileRemoval:
     def __init__(self, root: Path, location: str) -> None:
         self.location, self._file = location, root / location
 
-    def describe(self) -> str:
-        if not self._file.exists():
-            return f"{self.location} is gone already."
-        return f"It will remove {self.location} and its contract."
+    def describe(self) -> Fact:
+        return (Delivery.WILL_REMOVE if self._file.exists() else Delivery.GONE)(location=self.location)
 
     def check(self) -> None:
         if self._file.is_dir() or self._file.resolve() != self._file:
             hint = "Remove that by hand, then try again."
             raise InputError("A link or a folder has taken the text's place.", where=self._file, hint=hint)
 
-    def publish(self, publication: Publication) -> str:
+    def publish(self, publication: Publication) -> Fact | None:
         """The text first, so that it never stands without its contract."""
         self._file.unlink(missing_ok=True)
         return self.recover(publication)
@@ -42,26 +41,26 @@ class FileRemoval:
     def roll_back(self, publication: Publication) -> None:
         """While the text is there, nothing has been touched."""
 
-    def recover(self, publication: Publication) -> str:
+    def recover(self, publication: Publication) -> Fact | None:
         contract_beside(self._file).unlink(missing_ok=True)
-        return ""
+        return None
 
 
 class CommandRemoval(Command):
-    def describe(self) -> str:
+    def describe(self) -> Fact:
         if not self._settings.withdraw:
-            return f"No withdraw command is set, so you will be asked to take {self.location} down by hand."
-        return f"{self.location} will be taken down by {self._settings.withdraw[0]}."
+            return Delivery.WILL_ASK(location=self.location)
+        return Delivery.WILL_TAKE_DOWN(location=self.location, program=self._settings.withdraw[0])
 
-    def publish(self, publication: Publication) -> str:
+    def publish(self, publication: Publication) -> Fact | None:
         if not self._settings.withdraw:
-            return f"No withdraw command is set under [publish]. Take {self.location} down by hand."
+            return Delivery.NO_WITHDRAW_COMMAND(location=self.location)
         if failure := self._run(self._settings.withdraw, publication):
-            return f"The withdraw command {failure}."
+            return Delivery.COMMAND(command="withdraw", result=failure)
         if self._settings.verify and not self._run(self._settings.verify, publication):
-            return "The withdraw command ended well, but the verify command still finds the text."
-        return ""
+            return Delivery.STILL_THERE()
+        return None
 
-    def recover(self, publication: Publication) -> str:
+    def recover(self, publication: Publication) -> Fact | None:
         """A verify command also fails when a site is down, so it cannot show that the text is gone."""
-        return "Withdrawing was interrupted."
+        return Delivery.WITHDRAWAL_INTERRUPTED()

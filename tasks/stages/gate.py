@@ -1,6 +1,6 @@
 """A stage's exit: its contract, its gate and perhaps a request, committed together or not at all."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 
 from gates.approval.binding import bind
 from gates.approval.people import groups_to_publish
@@ -10,22 +10,14 @@ from gates.decision.instructions import amended
 from gates.decision.job_rules import left_out
 from gates.decision.pool import PoolEntry
 from gates.decision.tiers import decide
-from rule_pool.documents import Document
+from rule_pool.facts import Reason
 from rule_pool.ledger.events.jobs import Contracted, Gated
-from rule_pool.ledger.job import Job
 from rule_pool.ledger.journal import Journal
 from rule_pool.records import Contract, Request
 from rule_pool.workspace import Workspace
 from tasks.check.fingerprint import detectors_fingerprint
 from tasks.revise.mending import open_comments
-from tasks.stages.notes import (
-    beyond_the_critics,
-    for_the_approver,
-    on_the_last_instruction,
-    unconfirmed_in,
-    unseen_in,
-    unsourced_in,
-)
+from tasks.stages.notes import notes_for_the_approver
 from tasks.stages.result import StageResult
 
 
@@ -33,25 +25,29 @@ def commit_gate(
     workspace: Workspace, journal: Journal, rules: Mapping[str, PoolEntry], result: StageResult
 ) -> None:
     job, limits = journal.job, workspace.settings.approval
-    stage, revision, check, comments, loop_ended = result
+    stage, revision, check, comments, ending = result
     rows, pool = check.rows(), amended(rules, job, workspace.settings.builtins)
     round_ = job.round + 1 if job.step == "absorb" else job.round
-    decision = decide(stage, rows, loop_ended=bool(loop_ended))
+    decision = decide(stage, rows, loop_ended=bool(ending))
     if (
         decision.held
         and limits.backlog_relief
         and waiting(journal.ledger, limits, journal.now) > limits.backlog
     ):
-        decision = decide(stage, rows, loop_ended=bool(loop_ended), relief=True)
-    notes = [f"The loop has ended: {loop_ended}."] if loop_ended and open_comments(rows) else []
+        decision = decide(stage, rows, loop_ended=bool(ending), relief=True)
+    facts = list(decision.reasons)
+    if ending and open_comments(rows):
+        facts.append(Reason.LOOP_ENDED(why=ending))
     if stage == "absorb" and (unanswered := sum(comment.decision == "open" for comment in comments)):
-        notes.append(f"Comments left open: {unanswered}.")
+        facts.append(Reason.OPEN_COMMENTS(count=unanswered))
     gate = Gated(
         stage=stage,
         round=round_,
         revision=revision,
-        reasons=(*decision.reasons, *notes),
-        loop_ended=loop_ended,
+        facts=tuple(facts),
+        reasons=tuple(map(str, facts)),
+        ending=ending,
+        loop_ended=str(ending or ""),
         relieved=decision.relieved,
         overruled={
             row.rule_id: row.conflict for row in rows if row.conflict and row.status == "not_applicable"
@@ -59,17 +55,16 @@ def commit_gate(
         tied={row.rule_id: row.conflict for row in rows if row.tied},
     )
     missing = left_out(workspace, job, pool)
+    notes = (
+        tuple(notes_for_the_approver(workspace, job, result, rows, pool, missing)) if decision.tier else ()
+    )
     request = decision.tier and Request(
         id=next_request_id(job),
         stage=stage,
         tier=decision.tier,
-        reasons=(
-            *gate.reasons,
-            *on_the_last_instruction(job, revision, rows, comments),
-            *(_left_to_the_approver(workspace, job, check.document, pool) if stage == "publish" else ()),
-            *unseen_in(job.texts[revision]),
-            *for_the_approver(workspace, job, stage, missing),
-        ),
+        facts=gate.facts,
+        notes=notes,
+        reasons=(*gate.reasons, *map(str, notes)),
         binding=bind(workspace, job, job.texts[revision], rules, rows),
         held=decision.held,
         needs_reason=bool(decision.held or (stage == "publish" and job.gaps)),
@@ -97,11 +92,3 @@ def commit(journal: Journal, gate: Gated, contracted: Contracted, request: Reque
             ledger.append(contracted, job=job.id, now=now)
             if request:
                 open_request(ledger, job, request, now)
-
-
-def _left_to_the_approver(
-    workspace: Workspace, job: Job, document: Document, pool: Mapping[str, PoolEntry]
-) -> Iterator[str]:
-    yield from unconfirmed_in(document)
-    yield from unsourced_in(workspace, job, document, pool)
-    yield from beyond_the_critics(job, document)

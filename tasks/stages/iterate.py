@@ -1,5 +1,6 @@
 """Iterate: the new revision is reviewed in full, so a violation that was corrected cannot slip back."""
 
+from rule_pool.facts import Fact, LoopEnd
 from rule_pool.ledger.job import Job
 from rule_pool.settings import Settings
 from tasks.asking.meter import budget_spent
@@ -13,18 +14,19 @@ def iterate(job: Job, checker: JobChecker, settings: Settings) -> StageResult:
     if checker.comments(check):
         why = _why_no_more_rounds(job, settings)
     elif open_comments(check.rows()):
-        why = "nothing is left that the writer may mend"
+        why = LoopEnd.NOT_THE_WRITERS()
     else:
-        why = "nothing is left to mend"
-    return StageResult("iterate", job.revision, check, loop_ended=why)
+        why = LoopEnd.MENDED()
+    return StageResult("iterate", job.revision, check, ending=why)
 
 
-def _why_no_more_rounds(job: Job, settings: Settings) -> str:
+def _why_no_more_rounds(job: Job, settings: Settings) -> Fact | None:
     rounds = settings.pipeline.rounds
     if job.round - job.first_round + 1 >= rounds:
-        return f"its {rounds} rounds are used" if rounds > 1 else "its one round is used"
+        return LoopEnd.ROUNDS(rounds=rounds) if rounds > 1 else LoopEnd.ONE_ROUND()
     if any(gate.revision == job.revision and gate.round < job.round for gate in job.gates):
-        return "the text has stopped changing"
+        return LoopEnd.UNCHANGED()
     if not settings.agent_name("writer", job.order.task_type):
-        return "no writer is set"
-    return budget_spent(settings.budget, job)
+        return LoopEnd.NO_WRITER()
+    spent = budget_spent(settings.budget, job)
+    return LoopEnd.BUDGET(spent=spent) if spent else None

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from rule_pool.facts import Fact
 from rule_pool.records import Comment, Stage
 from tasks.check.text_check import TextCheck
 
@@ -13,5 +14,5 @@ class StageResult(NamedTuple):
     check: TextCheck
     comments: Sequence[Comment] = ()
     """Those that the stage made or answered."""
-    loop_ended: str = ""
+    ending: Fact | None = None
     """Why `iterate` does not send the text back to the writer."""

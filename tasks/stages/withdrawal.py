@@ -6,6 +6,7 @@ from pathlib import Path
 from gates.approval.binding import bind
 from gates.approval.replacing import Replaced, edit_by_hand, file_of, files_of
 from gates.approval.requests import next_request_id
+from rule_pool.facts import Note, Reason
 from rule_pool.ledger.events.jobs import Contracted, Gated, Revised, Submitted, Withdrawal
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.journal import Journal
@@ -71,27 +72,30 @@ def ask_to_withdraw(workspace: Workspace, journal: Journal) -> None:
             f"Version {job.order.withdrawal.version} of {job.order.name} is no longer live.",
             hint=f"End this job with `ruleproof cancel {job.id}`, and see `ruleproof documents`.",
         )
-    reasons = [
-        "Withdrawing always needs a person's approval.",
-        f"The reason: {job.order.withdrawal.reason}",
+    facts = [
+        Reason.WITHDRAWING(),
+        Note.WHY_WITHDRAW(reason=job.order.withdrawal.reason),
         *replaced.notes(job),
         deliverer_of(workspace, job.order).describe(),
     ]
     documents, removed = list_documents(workspace.ledger), file_of(workspace, job.order)
     files = files_of(workspace, documents[job.order.name].versions)
     if left := [_as_location(workspace, file) for file in files if file != removed]:
-        reasons.append(f"Other files under its name will stay: {', '.join(left)}. Remove them by hand.")
+        facts.append(Note.FILES_STAY(files=left))
     if editions := [one.name for one in documents.values() if one.live and one.edition_of == job.order.name]:
-        reasons.append(f"Its editions stay live until each is withdrawn: {', '.join(editions)}.")
+        facts.append(Note.EDITIONS_STAY(editions=editions))
     request = Request(
         id=next_request_id(job),
         kind="withdrawal",
         stage="publish",
         tier="L3",
-        reasons=tuple(reasons),
+        facts=tuple(facts),
+        reasons=tuple(map(str, facts)),
         binding=bind(workspace, job, job.text, {}, ()),
         groups=workspace.settings.approval.groups_to_publish(job.order.task_type),
     )
-    gate = Gated(stage="publish", round=0, revision=job.revision, reasons=request.reasons)
+    gate = Gated(
+        stage="publish", round=0, revision=job.revision, facts=request.facts, reasons=request.reasons
+    )
     contract = Contract(stage="publish", round=0, revision=job.revision, rules=())
     commit(journal, gate, Contracted(contract=contract), request)

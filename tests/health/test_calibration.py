@@ -23,7 +23,7 @@ def pool(office, endpoint):
 
 
 def test_a_reviewer_is_admitted_until_its_version_changes(office, endpoint, command):
-    assert "never been calibrated" in admission_notes(office.workspace, "")[0]
+    assert "never been calibrated" in str(admission_notes(office.workspace, "")[0])
     agents = json.loads(command("calibrate", "--json"))["agents"]
     assert [(one["agent"], one["cases"], one["agreement"]) for one in agents] == [
         ("writer", 4, 1),

@@ -6,10 +6,12 @@ import pytest
 from bs4 import BeautifulSoup
 
 from flows.artifacts import request_report, stage_report
+from flows.history import state_message
 from flows.markup import tag
-from flows.story import holds, standing
 from gates.approval.changes import changes, marked
 from gates.approval.requests import expire_if_due
+from gates.approval.story import holds
+from rule_pool.facts import Phrase
 from rule_pool.system.errors import RefusedError
 from tests.support.critics import TEXT, critic, remark, reviser, with_critics
 from tests.support.endpoint import scripted
@@ -86,16 +88,16 @@ def test_every_answer_is_told_with_who_when_and_why(office):
     with pytest.raises(RefusedError):
         office.answer(job, by="cli:stranger")
     job = office.answer(job, reason="Lawful.", by="cli:mei")
-    assert "Approved by mei. Still needed: brand. It expires on" in standing(workspace, job)
+    assert "Approved by mei. Still needed: brand. It expires on" in state_message(workspace.settings, job)
 
     job = office.answer(job, reason="On brand.", by="cli:ola")
     when = r"on \d{4}-\d\d-\d\d at \d\d:\d\d CST"
     assert re.fullmatch(
         rf"Approved by mei \(cli:mei\) {when}, with others still needed: “Lawful.” "
         rf"Approved by ola \(cli:ola\) {when}: “On brand.” Published as published/note.md {when}.",
-        standing(workspace, job),
+        state_message(workspace.settings, job),
     )
-    page = rendered(request_report(workspace, job, holds(workspace, job)[-1]))
+    page = rendered(request_report(workspace, job, holds(workspace.settings, job)[-1]))
     assert page.h2.text == "Published: note" and "approve by cli:stranger" in page.text
     assert "holds" not in page.text and "ruleproof approve" not in page.text
 
@@ -105,8 +107,11 @@ def test_an_expired_request_does_not_look_open(office):
     job = office.run(draft="It works.", name="note")
     expire_if_due(workspace.ledger, job, workspace.settings.approval, datetime.now(UTC) + timedelta(days=8))
     job.catch_up(workspace.ledger)
-    assert rendered(request_report(workspace, job, holds(workspace, job)[-1])).h2.text == "Expired: note"
-    assert f"`ruleproof resume {job.id}` asks again" in standing(workspace, job)
+    assert (
+        rendered(request_report(workspace, job, holds(workspace.settings, job)[-1])).h2.text
+        == "Expired: note"
+    )
+    assert f"`ruleproof resume {job.id}` asks again" in state_message(workspace.settings, job)
 
 
 def test_a_very_long_text_still_shows_what_changed():
@@ -135,5 +140,5 @@ def test_the_gravest_breach_leads_the_contract_and_the_state_shortens_an_address
     assert [
         row.td.text[0] for row in rendered(stage_report(office.workspace, job)).select("table")[-1]("tr")[1:]
     ] == ["B", "A"]
-    job.request = job.request.model_copy(update={"reasons": (f"See {address} first.",)})
-    assert "See https://example.org/long/long/lon… first." in standing(office.workspace, job)
+    job.request = job.request.model_copy(update={"facts": (Phrase.TEXT(text=f"See {address} first."),)})
+    assert "See https://example.org/long/long/lon… first." in state_message(office.workspace.settings, job)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 from bs4 import BeautifulSoup
 
-from gates.approval.choices import _LABELS
+from gates.approval.choices import _ANSWERS
 from rule_pool.ledger.job import Board, load_job
 from ruleproof import background
 from ruleproof.cli.commands import web
@@ -237,7 +237,7 @@ def test_every_label_has_its_chinese(team, visitor):
     source = "".join(template.read_text() for template in (site / "templates").iterdir())
     used = {
         *re.findall(r'_\("([^"]+)"[,)]', source),
-        *(label for kind in _LABELS.values() for label in kind.values()),
+        *(label for kind in _ANSWERS.values() for label, _ in kind.values()),
     }
     assert not used - tomllib.loads((site / "zh.toml").read_text()).keys()
     client = visitor()

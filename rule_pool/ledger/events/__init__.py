@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from rule_pool.records import Record
 
-FORMAT = 1
+FORMAT = 2
 """The version of the payloads that this release writes, stored beside each."""
 
 EVENT_TYPES: dict[str, type["Event"]] = {}

@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Literal
 
+from rule_pool.facts import Fact
 from rule_pool.ledger.events import Event
 from rule_pool.records import Comment, Contract, Observation, Observer, Record, Request, Risk, SavedAs, Stage
 
@@ -102,6 +103,9 @@ class Gated(Event, name="gated"):
     revision: str
     reasons: tuple[str, ...]
     loop_ended: str = ""
+    """With `reasons`, the next two in English, for whoever reads an exported ledger."""
+    facts: tuple[Fact, ...] = ()
+    ending: Fact | None = None
     """At `iterate`, why there is no further round."""
     relieved: tuple[str, ...] = ()
     """L2 rules that would have held but for the backlog."""
@@ -150,6 +154,8 @@ class AnswerRefused(Event, name="answer_refused"):
     answer: Answer
     by: str
     why: str
+    """The fact, in English."""
+    fact: Fact
 
 
 class Lapsed(Event, name="lapsed"):
@@ -158,6 +164,8 @@ class Lapsed(Event, name="lapsed"):
     request: str
     cause: Literal["voided", "expired", "cancelled"]
     why: str
+    """The fact, in English."""
+    fact: Fact
 
 
 class KnowledgeRequested(Event, name="knowledge_requested"):

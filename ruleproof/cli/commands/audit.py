@@ -71,10 +71,7 @@ def _had_a_say(workspace: Workspace, typed: str, audited: "Audited") -> bool:
 
 
 def _cells(workspace: Workspace, one: "Audited") -> dict[str, str]:
-    def named(identity: str) -> str:
-        person = workspace.settings.person(identity)
-        return identity if person == identity else f"{person} ({identity})"
-
+    named = workspace.settings.named
     waivers = (f"{w.rule_id} {w.kind}{f' by {named(w.by)}' if w.by else ''}: {w.reason}" for w in one.waivers)
     down = one.withdrawn
     return {

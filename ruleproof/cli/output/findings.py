@@ -14,7 +14,6 @@ from rule_pool.rules.rule import Rule
 from rule_pool.text.shorten import clipped
 from ruleproof.cli.common import plain
 from tasks.check.known import Marks
-from tasks.check.unread import NO_TEXT
 
 if TYPE_CHECKING:
     from rule_pool.ledger.critic_thread import Exchange
@@ -137,7 +136,7 @@ def _file_lines(result: Checked) -> list[str]:
         if remark.evidence.quote:
             lines.append(f"    {plain(clipped(remark.evidence.quote, 120))}")
     for row in result.rows:
-        if row.note == NO_TEXT or (not row.note and result.old.get(row.rule_id)):
+        if (result.empty and row.status == "unknown") or (not row.note and result.old.get(row.rule_id)):
             continue
         noted = row.status == "violated" and row.observer in ("detector", "critic") and row.note
         if noted or row.conflict or (row.observer and row.status in ("waived", "unknown")):
@@ -152,7 +151,7 @@ def summary(results: Sequence[Checked], rules: Mapping[str, Rule]) -> str:
     unknown = {row.rule_id for row in with_text or rows if row.status == "unknown"}
     untried = {row.rule_id for row in rows if row.status == "unknown" and not row.observer}
     in_force = {row.rule_id for row in rows if row.status != "not_applicable" or row.observer}
-    masked = {row.rule_id for row in rows if row.note.startswith("masked")} - in_force
+    masked = {row.rule_id for row in rows if row.masked} - in_force
     elsewhere = {row.rule_id for row in rows} - in_force - masked
     checked = in_force - unknown
     read = [result for result in results if not result.error]

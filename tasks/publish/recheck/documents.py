@@ -187,7 +187,8 @@ class _Recheck:
         elif shown.version != edition_rule(settings).version:  # the glossary has changed
             found = differences(paired(original.live.job.document(), live.document), settings.glossary)
             terms = (one.as_evidence() for one in found if one.kind == "term")
-            yield from (finding for finding in terms if finding not in shown.evidence)
+            known = {(one.quote, one.note) for one in shown.evidence}
+            yield from (one for one in terms if (one.quote, one.note) not in known)
 
     def _command(self, published: PublishedDocument) -> str:
         name, tie = shlex.quote(published.name), published.latest.order.edition

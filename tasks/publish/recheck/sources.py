@@ -6,7 +6,7 @@ from functools import cache, cached_property
 
 from rule_pool.detectors.base import Origins
 from rule_pool.documents import Document, fold
-from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement, Researched
+from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement
 from rule_pool.ledger.events.rechecks import Cited
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.versions import Version
@@ -23,6 +23,7 @@ from rule_pool.text.quantities import figures_in
 from rule_pool.text.sentences import split_sentences
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
+from tasks.evidence.job import passages_shown
 from tasks.evidence.library import open_library
 from tasks.evidence.verdicts import weigh
 from tasks.models.model import Model
@@ -45,7 +46,8 @@ class SourceWatch:
         scope, cited = self._scope(version), self._cited.get(version.job.id)
         if cited and all(self._is_as_it_was(doc_id, cited, scope) for doc_id in cited.digests):
             return
-        document, excerpts = live.document, cited.excerpts if cited else self._read_in(version.job.id)
+        document = live.document
+        excerpts = cited.excerpts if cited else passages_shown(self._ledger, version.job)
         known = {*self._sources, *(one.doc_id for one in excerpts)}
         for claim in claims_of(document, known):
             # A source that did not hold when the text was approved is no news.
@@ -89,14 +91,6 @@ class SourceWatch:
     @cached_property
     def _cited(self) -> dict[str, Cited]:
         return {logged.job: logged.event for logged in self._ledger.last_of_each_job(Cited)}
-
-    def _read_in(self, job: str) -> list[Excerpt]:
-        """The first release kept only what its models were shown."""
-        moves = (move for one in self._ledger.read(Researched, job=job) for move in one.event.moves)
-        judged = (
-            excerpt for one in self._ledger.read(ClaimsJudged, job=job) for excerpt in one.event.excerpts
-        )
-        return [*(move.excerpt for move in moves if move.excerpt), *judged]
 
     def _is_as_it_was(self, doc_id: str, cited: Cited, scope: Scope) -> bool:
         return not self._lapse(doc_id, scope) and self._digest(doc_id) == cited.digests[doc_id]

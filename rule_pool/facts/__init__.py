@@ -1,0 +1,19 @@
+"""Facts: why a gate holds, why an answer is refused, how an edition differs. They are data until they are shown."""
+
+from rule_pool.facts.fact import Fact, in_words
+from rule_pool.facts.kinds import Delivery, Differs, Lapse, LoopEnd, Note, Phrase, Reason, Refusal, Story, few
+
+__all__ = [
+    "Delivery",
+    "Differs",
+    "Fact",
+    "Lapse",
+    "LoopEnd",
+    "Note",
+    "Phrase",
+    "Reason",
+    "Refusal",
+    "Story",
+    "few",
+    "in_words",
+]
