@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from html import escape
 
-from flows.markup import Html, bullets, folded, heading, joined, page, table, tag
+from markupsafe import Markup
+
+from flows.markup import bullets, folded, heading, joined, page, table, tag
 from gates.approval.changes import Change, changes, shortened
 from gates.approval.story import Hold, holds
 from gates.approval.summary import Point, Summary, summarise
@@ -45,7 +46,7 @@ def stage_report(workspace: Workspace, job: Job) -> str:
     return f"{top}{DIVIDER}{page(parts)}"
 
 
-def request_report(workspace: Workspace, job: Job, hold: Hold) -> Html:
+def request_report(workspace: Workspace, job: Job, hold: Hold) -> Markup:
     happened = bullets(moment.fact for moment in hold.moments)
     if job.request and hold.gate == len(job.gates):
         summary = summarise(workspace, job)
@@ -54,7 +55,7 @@ def request_report(workspace: Workspace, job: Job, hold: Hold) -> Html:
                 heading(summary.title),
                 tag("p", f"The gate holds at {job.request.tier}, and request {job.request.id} is open."),
                 *(_points(job, summary.topics.get(name, []), name) for name in _AT_THE_TOP),
-                folded("Answers so far", happened) if happened else Html(),
+                folded("Answers so far", happened) if happened else Markup(),
                 *_how_to_answer(workspace, summary, job.request),
             ]
         )
@@ -64,7 +65,7 @@ def request_report(workspace: Workspace, job: Job, hold: Hold) -> Html:
     return page([heading(f"{outcome}: {job.order.name}"), happened, heading(title, 3), why])
 
 
-def _how_to_answer(workspace: Workspace, summary: Summary, request: Request) -> Iterator[Html]:
+def _how_to_answer(workspace: Workspace, summary: Summary, request: Request) -> Iterator[Markup]:
     yield heading("Answers that will work", 3)
     yield bullets(
         joined([f"{choice.label}: ", tag("samp", f"ruleproof {command}")])
@@ -72,13 +73,13 @@ def _how_to_answer(workspace: Workspace, summary: Summary, request: Request) -> 
         for command in choice.commands(request)[:_MOST]
     )
     if summary.page:
-        yield tag("p", Html(f'<a href="{escape(summary.page)}">Read it and answer on the review page</a>.'))
+        yield tag("p", Markup('<a href="{}">Read it and answer on the review page</a>.').format(summary.page))
     slack = "The card in Slack takes the same answers. " if workspace.settings.slack.channel else ""
     yield tag("p", f"{slack}Here, Resume approves nothing, and Cancel ends the job.")
 
 
-def _points(job: Job, points: Sequence[Point], topic: str) -> Html:
-    parts: list[Html] = []
+def _points(job: Job, points: Sequence[Point], topic: str) -> Markup:
+    parts: list[Markup] = []
     for point in points[:_MOST]:
         pairs = [
             joined(joined([tag("b", f"{label}: "), clipped(text, 1000), " "]) for label, text in pair if text)
@@ -90,7 +91,7 @@ def _points(job: Job, points: Sequence[Point], topic: str) -> Html:
     return page([*parts, *(tag("p", more) for more in _some(job, points, topic)[_MOST:])])
 
 
-def _marked(change: Change) -> Html:
+def _marked(change: Change) -> Markup:
     def piece(kind: str, text: str) -> object:
         text = text if len(text) <= 5000 else f"{text[:5000]} …"
         if kind == "kept":
@@ -106,7 +107,7 @@ def _own_changes(job: Job) -> Iterator[Point]:
         yield Point("What changed at this stage", changes=tuple(changes(job.texts[before], job.text)))
 
 
-def _comments(job: Job, comments: Sequence[Comment]) -> Iterator[Html]:
+def _comments(job: Job, comments: Sequence[Comment]) -> Iterator[Markup]:
     cells = (
         (c.rule_id or "editor", c.evidence.quote, c.evidence.note, f"{c.decision}: {c.reason}".rstrip(": "))
         for c in comments[:_MOST]
@@ -115,7 +116,7 @@ def _comments(job: Job, comments: Sequence[Comment]) -> Iterator[Html]:
     yield from (tag("p", more) for more in _some(job, comments, "comments")[_MOST:])
 
 
-def _text(job: Job) -> Iterator[Html]:
+def _text(job: Job) -> Iterator[Markup]:
     yield heading("The text")
     yield from (tag("p", part) for part in re.split(r"\n\s*\n", job.text[:_LONGEST_TEXT].strip()))
     if (rest := len(job.text) - _LONGEST_TEXT) > 0:
@@ -123,8 +124,8 @@ def _text(job: Job) -> Iterator[Html]:
         yield tag("p", tag("b", f"It goes on for {rest:,} more characters. {where}"))
 
 
-def _contract(rows: Sequence[Row]) -> Iterator[Html]:
-    def rows_table(some: Sequence[Row]) -> Html:
+def _contract(rows: Sequence[Row]) -> Iterator[Markup]:
+    def rows_table(some: Sequence[Row]) -> Markup:
         cells = ((f"{r.rule_id} {r.name}", r.risk, r.outcome, r.observer or "", r.summary) for r in some)
         return table(("Rule", "Risk", "Status", "By", "Evidence"), cells)
 

@@ -3,7 +3,6 @@
 import logging
 import re
 from collections.abc import Callable, Sequence
-from datetime import timedelta
 from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
@@ -15,6 +14,7 @@ from prefect.states import Cancelled, Completed, Failed, Paused
 
 from flows.artifacts import DIVIDER, artifact_key, request_report
 from gates.approval.people import Quorum
+from gates.approval.requests import expiry_of
 from gates.approval.story import Hold, holds, local_time, moment_of
 from gates.approval.summary import title_of
 from rule_pool.ledger.events.runs import RunLinked
@@ -74,8 +74,7 @@ def _waiting(settings: Settings, job: Job, request: Request) -> str:
         parts.append(f"Approved by {', '.join(quorum.approved)}.")
     if needed := quorum.needed():
         parts.append(f"Still needed: {'; '.join(map(str, needed))}.")
-    expires = job.requests[-1].ts + timedelta(days=settings.approval.expire_after_days)
-    return " ".join([*parts, f"It expires on {local_time(settings, expires)}."])
+    return " ".join([*parts, f"It expires on {local_time(settings, expiry_of(job, settings.approval))}."])
 
 
 def record_answers(client: SyncPrefectClient, workspace: Workspace, job: Job, run: UUID) -> None:

@@ -4,9 +4,10 @@ Prefect renders an artifact as Markdown, which leaves a block of HTML alone up t
 holds a blank line, so no mark in a text is obeyed and no address becomes a link. Unlike a code block, it wraps.
 """
 
-import html
 import re
 from collections.abc import Iterable, Sequence
+
+from markupsafe import Markup, escape
 
 from rule_pool.text.shorten import clipped
 
@@ -15,48 +16,45 @@ _LONGEST_LINE = 1000
 _UNBREAKABLE = re.compile(r"[!-,.-~]{50}(?=[!-,.-~]{10})")
 
 
-class Html(str):
-    """Markup of ours. Any other value is text, and is escaped."""
-
-
-def escaped(value: object) -> Html:
-    if isinstance(value, Html):
+def escaped(value: object) -> Markup:
+    """Any value but `Markup` is text, and keeps its line breaks and its spaces."""
+    if isinstance(value, Markup):
         return value
     text = _UNBREAKABLE.sub("\\g<0>\n", str(value).replace("\0", ""))
-    text = html.escape(text, quote=False).replace("[", "&#91;")
+    text = str(escape(text)).replace("[", "&#91;")
     lines = re.split(r"\r\n|[\r\n]", text.expandtabs(4))
-    return Html("<br>".join(re.sub(r"(?<= ) ", "&nbsp;", line) for line in lines))
+    return Markup("<br>".join(re.sub(r"(?<= ) ", "&nbsp;", line) for line in lines))
 
 
-def joined(parts: Iterable[object]) -> Html:
-    return Html("".join(map(escaped, parts)))
+def joined(parts: Iterable[object]) -> Markup:
+    return Markup().join(map(escaped, parts))
 
 
-def tag(name: str, *children: object) -> Html:
-    return Html(f"<{name}>{joined(children)}</{name}>")
+def tag(name: str, *children: object) -> Markup:
+    return Markup("<{0}>{1}</{0}>").format(name, joined(children))
 
 
-def page(blocks: Iterable[Html]) -> Html:
-    return Html("\n\n".join(filter(None, blocks)))
+def page(blocks: Iterable[Markup]) -> Markup:
+    return Markup("\n\n").join(filter(None, blocks))
 
 
-def heading(words: str, level: int = 2) -> Html:
+def heading(words: str, level: int = 2) -> Markup:
     return tag(f"h{level}", tag("b", words))  # the older UI leaves a heading in HTML plain
 
 
-def folded(title: str, content: Html) -> Html:
+def folded(title: str, content: Markup) -> Markup:
     return tag("details", tag("summary", title), content)
 
 
-def bullets(lines: Iterable[object]) -> Html:
+def bullets(lines: Iterable[object]) -> Markup:
     items = [tag("li", _short(line)) for line in lines]
-    return tag("ul", *items) if items else Html()
+    return tag("ul", *items) if items else Markup()
 
 
-def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> Markup:
     body = (tag("tr", *(tag("td", _short(cell)) for cell in row)) for row in rows)
     return tag("table", tag("thead", tag("tr", *(tag("th", name) for name in headers))), tag("tbody", *body))
 
 
 def _short(value: object) -> object:
-    return value if isinstance(value, Html) else clipped(str(value), _LONGEST_LINE)
+    return value if isinstance(value, Markup) else clipped(str(value), _LONGEST_LINE)

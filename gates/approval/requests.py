@@ -45,9 +45,14 @@ def closed_by(ledger: Ledger, request_id: str) -> Logged[Answered] | Logged[Laps
     return ledger.get(Answered, key) or ledger.get(Lapsed, key)
 
 
+def expiry_of(job: Job, limits: Approval) -> datetime:
+    """When its last request can no longer be answered."""
+    return job.requests[-1].ts + timedelta(days=limits.expire_after_days)
+
+
 def expire_if_due(ledger: Ledger, job: Job, limits: Approval, now: datetime) -> bool:
     """Silence never approves. The job stays waiting, with no request, until it is resumed."""
-    if not job.request or now < job.requests[-1].ts + timedelta(days=limits.expire_after_days):
+    if not job.request or now < expiry_of(job, limits):
         return False
     why = Lapse.EXPIRED(days=f"{limits.expire_after_days:g}", job=job.id)
     return lapse(ledger, job, "expired", why, now)

@@ -20,7 +20,7 @@ _AUTHORITY: tuple[Observer, ...] = ("detector", "person", "critic", "auditor", "
 
 
 @dataclass(frozen=True)
-class Verdict:
+class RuleVerdict:
     """The part of a row that its observations settle."""
 
     status: Status
@@ -96,13 +96,13 @@ def compile_rows(
     return tuple(rows.values())
 
 
-def _verdict(entry: PoolEntry, views: Views, history: History) -> Verdict:
+def _verdict(entry: PoolEntry, views: Views, history: History) -> RuleVerdict:
     """Any standing violation wins, then anything unchecked; only what is left is clean."""
     rule = entry.rule
     if entry.masked:
-        return Verdict("not_applicable", f"masked: the {rule.domain} domain is silenced")
+        return RuleVerdict("not_applicable", f"masked: the {rule.domain} domain is silenced")
     if entry.out_of_scope:
-        return Verdict("not_applicable", entry.out_of_scope)
+        return RuleVerdict("not_applicable", entry.out_of_scope)
     standing_violation, ruled = _violations(views, history)
     if standing_violation:
         return replace(standing_violation, returned=rule.id in history.corrected)
@@ -116,7 +116,7 @@ def _verdict(entry: PoolEntry, views: Views, history: History) -> Verdict:
             if vouched := history.rulings.vouching(history.revision, seen):
                 return ruled or _by_person(vouched)
             if seen.unchecked:
-                return Verdict("unknown", seen.unchecked, observer=observer)
+                return RuleVerdict("unknown", seen.unchecked, observer=observer)
             return _as_seen(observer, seen)
     if ruled:
         return ruled
@@ -125,15 +125,15 @@ def _verdict(entry: PoolEntry, views: Views, history: History) -> Verdict:
         if own and own.status != "unknown":
             return replace(_as_seen("writer", own), note=f"self-check, not yet reviewed. {own.note}".strip())
         if rule.has_outgrown_its_detectors:
-            return Verdict("unknown", "not checked: its text has changed, so import its rulebook again")
-        return Verdict("unknown", "not checked: it needs the reviewer")
+            return RuleVerdict("unknown", "not checked: its text has changed, so import its rulebook again")
+        return RuleVerdict("unknown", "not checked: it needs the reviewer")
 
     observer = next((o for o in needed if views[o].status != "not_applicable"), needed[0])
     verdict = _as_seen(observer, views[observer])
     return replace(verdict, status="corrected") if rule.id in history.violated else verdict
 
 
-def _violations(views: Views, history: History) -> tuple[Verdict | None, Verdict | None]:
+def _violations(views: Views, history: History) -> tuple[RuleVerdict | None, RuleVerdict | None]:
     """The violation that still stands, and otherwise the waiver or dismissal that answers it."""
     standing = waived = dismissed = None
     for observer in _AUTHORITY:
@@ -160,18 +160,18 @@ def _violations(views: Views, history: History) -> tuple[Verdict | None, Verdict
     return standing, waived or dismissed
 
 
-def _as_seen(observer: Observer, seen: Observation) -> Verdict:
+def _as_seen(observer: Observer, seen: Observation) -> RuleVerdict:
     note = f"{seen.note} {seen.unchecked}".strip()
-    return Verdict(
+    return RuleVerdict(
         seen.status, note, seen.evidence, observer, False, seen.unchecked, seen.untested, seen.allowed_inline
     )
 
 
-def _by_person(ruled: Ruled) -> Verdict:
+def _by_person(ruled: Ruled) -> RuleVerdict:
     act = {"waived": "waived", "dismissed": "finding dismissed", "vouched": "checked"}[ruled.kind]
     status: Status = "waived" if ruled.kind == "waived" else "applied"
     when = f" in version {ruled.made_in}" if ruled.made_in else ""
-    return Verdict(status, f"{act} by {ruled.by}{when}: {ruled.reason}", observer="person")
+    return RuleVerdict(status, f"{act} by {ruled.by}{when}: {ruled.reason}", observer="person")
 
 
 def _disputed(views: Views) -> bool:

@@ -1,4 +1,4 @@
-"""Asking people in Slack: `outbox` sends what is owed, and `listener` records their answers."""
+"""Asking people in Slack: `outbox` sends what is pending, and `listener` records their answers."""
 
 from gates.slack.diagnosis import diagnose
 

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from rule_pool.text.shorten import as_many_as_fit
+
 Block = dict[str, Any]
 Payload = dict[str, Any]
 
@@ -40,15 +42,7 @@ def inert(text: str, limit: int = _LINE_ROOM, *, marks: bool = True) -> str:
 
 
 def listed(lines: Sequence[str], room: int = _LINES_ROOM) -> str:
-    """As many lines as fit, and a count of the rest."""
-    shown: list[str] = []
-    for line in map(inert, lines):
-        if (room := room - length(line) - 1) < 0:
-            break
-        shown.append(line)
-    if rest := len(lines) - len(shown):
-        shown.append(f"_Lines left out: {rest}._")
-    return "\n".join(shown)
+    return "\n".join(as_many_as_fit([*map(inert, lines)], room, "lines", length))
 
 
 def member_id(identity: str) -> str:

@@ -27,6 +27,7 @@ from rule_pool.ledger.events.jobs import Answered, Lapsed
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Logged
 from rule_pool.records import Request
+from rule_pool.text.shorten import first_few
 
 _STYLES = {"approve": {"style": "primary"}, "reject": {"style": "danger"}}
 
@@ -123,8 +124,7 @@ def _fit(topics: dict[str, list[Point]]) -> tuple[list[Block], Counter[str]]:
 
 def _block(point: Point, room: int) -> Block:
     lines = [f"*{inert(' '.join(str(point.title).split()), 200)}*", listed(point.plain_lines, room)]
-    if (more := len(point.pairs) - _MOST_PAIRS) > 0:
-        lines.append(f"_Quotes left out: {more}._")
+    lines += map(str, first_few(point.pairs, _MOST_PAIRS, "quotes")[_MOST_PAIRS:])
     pairs = point.pairs[:_MOST_PAIRS]
     two_sided = any(text for _, (_, text) in pairs)
     fields = [

@@ -1,4 +1,4 @@
-"""What Slack has been told, and what it is still owed. Both are worked out from the ledger."""
+"""The notices that Slack has had, and those that are pending. Both are worked out from the ledger."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -7,11 +7,11 @@ from functools import partial
 
 from gates.approval.fatigue import fatigue
 from gates.approval.people import Quorum
-from gates.approval.requests import closed_by
+from gates.approval.requests import closed_by, expiry_of
 from gates.approval.summary import summarise
 from gates.slack import cards
 from gates.slack.blocks import Message, note
-from gates.slack.courier import Courier
+from gates.slack.sender import Sender
 from rule_pool.ledger.events.notices import Drafted, FatigueChanged, Sending, Sent
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.ledger.store import Ledger
@@ -22,17 +22,17 @@ from rule_pool.workspace import Workspace
 @dataclass(frozen=True)
 class Notice:
     name: str
-    send: Callable[[Courier], None]
+    send: Callable[[Sender], None]
     job: str = ""
     if_refused: str = ""
     """What the channel is told instead."""
 
 
-class Told:
+class SentNotices:
     """What has been sent. Catching up reads only what is new."""
 
     def __init__(self) -> None:
-        self.sent: set[str] = set()
+        self.names: set[str] = set()
         self.cards: dict[str, tuple[str, Sent | None]] = {}
         """By request, the job and the card that still has its buttons; None if it may or may not be there."""
         self.drafts: dict[str, Drafted] = {}
@@ -50,7 +50,7 @@ class Told:
                 case Sending() if event.notice.startswith("card/"):
                     self.cards[event.notice.removeprefix("card/")] = logged.job, None
                 case Sent():
-                    self.sent.add(event.notice)
+                    self.names.add(event.notice)
                     self.drafts.pop(event.notice, None)
                     kind, _, request_id = event.notice.partition("/")
                     if kind == "card" and event.message:
@@ -63,16 +63,16 @@ class Told:
 
 
 @dataclass(frozen=True)
-class Owed:
+class PendingNotices:
     workspace: Workspace
-    told: Told
+    sent: SentNotices
     jobs: Sequence[Job]
     now: datetime
     run_url: Callable[[str], str]
 
     def __iter__(self) -> Iterator[Notice]:
         """Lazily, so that a card that has just been sent gets its files in the same pass."""
-        return (notice for notice in self._all() if notice.name not in self.told.sent)
+        return (notice for notice in self._all() if notice.name not in self.sent.names)
 
     def _all(self) -> Iterator[Notice]:
         live = [job for job in self.jobs if job.state not in ENDED]
@@ -81,57 +81,57 @@ class Owed:
             if job.request:
                 yield from self._asking(job, job.request)
             yield from self._troubles(job)
-        for seq, alert in list(self.told.alerts.values()):
+        for seq, alert in list(self.sent.alerts.values()):
             yield self._note(f"fatigue/{seq}", f"Approval fatigue: {alert.level}", alert.lines)
-        for draft in list(self.told.drafts.values()):
+        for draft in list(self.sent.drafts.values()):
             yield self._note(draft.notice, draft.title, draft.lines)
 
     def _outcomes(self, still_open: set[str]) -> Iterator[Notice]:
-        closing = {id_: entry for id_, entry in self.told.cards.items() if id_ not in still_open}
+        closing = {id_: entry for id_, entry in self.sent.cards.items() if id_ not in still_open}
         jobs = {job.id: job for job in self.jobs} if closing else {}
         for request_id, (job_id, card) in closing.items():
             # The jobs may have been read before another process opened this request.
             for asked in jobs[job_id].requests if job_id in jobs else ():
                 if (request := asked.event.request).id == request_id:
                     if not card:
-                        yield Notice(f"card/{request_id}", Courier.settle, job_id)
+                        yield Notice(f"card/{request_id}", Sender.settle, job_id)
                     yield Notice(f"outcome/{request_id}", partial(self._close, jobs[job_id], request), job_id)
 
-    def _close(self, job: Job, request: Request, courier: Courier) -> None:
-        if card := self.told.card(request.id):
+    def _close(self, job: Job, request: Request, sender: Sender) -> None:
+        if card := self.sent.card(request.id):
             closed = closed_by(self.workspace.ledger, request.id)
-            courier.replace(card, cards.closed_card(job, request, closed, self.run_url(job.id)))
+            sender.replace(card, cards.closed_card(job, request, closed, self.run_url(job.id)))
 
     def _asking(self, job: Job, request: Request) -> Iterator[Notice]:
         limits, opened = self.workspace.settings.approval, job.requests[-1].ts
-        expires = opened + timedelta(days=limits.expire_after_days)
+        expires = expiry_of(job, limits)
         look = f"Read it with: ruleproof show {job.id}"
 
-        def while_open(send: Callable[[Courier, Job], None], courier: Courier) -> None:
+        def while_open(send: Callable[[Sender, Job], None], sender: Sender) -> None:
             if (whole := load_job(self.workspace.ledger, job.id)).request == request:
-                send(courier, whole)
+                send(sender, whole)
 
         def drawn(whole: Job) -> Message:
             summary = summarise(self.workspace, whole)
             return cards.open_card(whole, request, summary, expires, self.run_url(job.id))
 
-        def ask(courier: Courier, whole: Job) -> None:
-            courier.post(drawn(whole))
+        def ask(sender: Sender, whole: Job) -> None:
+            sender.post(drawn(whole))
 
         missing = f"Request {request.id} is waiting, and its card could not be posted. {look}"
         yield Notice(f"card/{request.id}", partial(while_open, ask), job.id, missing)
-        if not (card := self.told.card(request.id)):
+        if not (card := self.sent.card(request.id)):
             return
 
-        def attach(courier: Courier, whole: Job) -> None:
-            courier.attach(cards.attachments(whole, summarise(self.workspace, whole)), card)
+        def attach(sender: Sender, whole: Job) -> None:
+            sender.attach(cards.attachments(whole, summarise(self.workspace, whole)), card)
 
-        def update(courier: Courier, whole: Job) -> None:
-            courier.replace(card, drawn(whole))
+        def update(sender: Sender, whole: Job) -> None:
+            sender.replace(card, drawn(whole))
 
-        def remind(courier: Courier, whole: Job) -> None:
+        def remind(sender: Sender, whole: Job) -> None:
             awaited = Quorum.of(self.workspace.settings, whole, request).awaited()
-            courier.post(cards.reminder(whole, request, awaited, expires), under=card)
+            sender.post(cards.reminder(whole, request, awaited, expires), under=card)
 
         missing = f"The text of request {request.id} could not be attached. {look}"
         yield Notice(f"text/{request.id}", partial(while_open, attach), job.id, missing)
@@ -150,14 +150,14 @@ class Owed:
             yield self._note(f"failed/{job.id}/{job.seq}", f"Failed: {job.order.name}", lines, job.id)
 
     def _note(self, name: str, title: str, lines: Sequence[str], job: str = "") -> Notice:
-        return Notice(name, lambda courier: courier.post(note(title, lines, job and self.run_url(job))), job)
+        return Notice(name, lambda sender: sender.post(note(title, lines, job and self.run_url(job))), job)
 
 
-def record_fatigue(workspace: Workspace, told: Told, now: datetime) -> None:
+def record_fatigue(workspace: Workspace, sent: SentNotices, now: datetime) -> None:
     """Record each alert that has begun, changed its level or ended."""
     raised = {(str(alert.signal), alert.approver): alert for alert in fatigue(workspace, now).alerts}
-    for signal, approver in sorted({*raised, *told.alerts}):
-        seq, last = told.alerts.get((signal, approver), (0, None))
+    for signal, approver in sorted({*raised, *sent.alerts}):
+        seq, last = sent.alerts.get((signal, approver), (0, None))
         alert = raised.get((signal, approver))
         if (level := alert.level if alert else "clear") != (last.level if last else "clear"):
             whose = f" for {approver}" if approver else ""

@@ -1,4 +1,4 @@
-"""Bringing Slack up to date with the ledger. Nothing waits on it: when Slack is down, notices stay owed."""
+"""Bringing Slack up to date with the ledger. Nothing waits on it: when Slack is down, notices stay pending."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -8,8 +8,8 @@ from threading import Lock
 
 from gates.slack.api import SlackError, log
 from gates.slack.blocks import note
-from gates.slack.courier import Courier
-from gates.slack.notices import Notice, Owed, Told, record_fatigue
+from gates.slack.notices import Notice, PendingNotices, SentNotices, record_fatigue
+from gates.slack.sender import Sender
 from rule_pool.ledger.events.notices import Drafted
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Ledger
@@ -21,12 +21,12 @@ _AFTER_REFUSAL = timedelta(minutes=10)
 
 
 def sync(workspace: Workspace, jobs: Sequence[Job], now: datetime, run_url: Callable[[str], str]) -> None:
-    """Send what is owed. `jobs` is every job, as a `Board` has them."""
+    """Send what is pending. `jobs` is every job, as a `Board` has them."""
     if workspace.settings.slack.channel:
         outbox = _outbox(workspace.ledger, workspace.settings.slack)
         with outbox.busy:
             outbox.watch_fatigue(workspace, jobs, now)
-            outbox.flush(Owed(workspace, outbox.told, jobs, now, run_url))
+            outbox.flush(PendingNotices(workspace, outbox.sent, jobs, now, run_url))
 
 
 def owe_note(ledger: Ledger, title: str, lines: Sequence[str], key: str) -> None:
@@ -40,14 +40,14 @@ def post(workspace: Workspace, title: str, lines: Sequence[str], key: str) -> No
         owe_note(workspace.ledger, title, lines, key)
         outbox = _outbox(workspace.ledger, workspace.settings.slack)
         with outbox.busy:
-            outbox.flush(Owed(workspace, outbox.told, (), datetime.now(UTC), lambda _: ""))
+            outbox.flush(PendingNotices(workspace, outbox.sent, (), datetime.now(UTC), lambda _: ""))
 
 
 class _Outbox:
     """What one process remembers between passes. Losing it costs only time."""
 
     def __init__(self, ledger: Ledger, settings: Slack) -> None:
-        self.busy, self.told = Lock(), Told()
+        self.busy, self.sent = Lock(), SentNotices()
         self._ledger, self._settings = ledger, settings
         self._fatigue_as_of: object = None
         self._failures, self._paused_until = 0, datetime.min.replace(tzinfo=UTC)
@@ -58,25 +58,25 @@ class _Outbox:
         counts = sum(len(job.answers) for job in jobs), sum(job.request is not None for job in jobs)
         as_of = counts, workspace.settings.fatigue, workspace.settings.approval, now.timestamp() // 3600
         if as_of != self._fatigue_as_of:
-            self.told.catch_up(self._ledger)
-            record_fatigue(workspace, self.told, now)
+            self.sent.catch_up(self._ledger)
+            record_fatigue(workspace, self.sent, now)
             self._fatigue_as_of = as_of
 
-    def flush(self, owed: Owed) -> None:
+    def flush(self, pending: PendingNotices) -> None:
         def ready(notice: Notice) -> bool:
-            return self._refused_until.get(notice.name, owed.now) <= owed.now
+            return self._refused_until.get(notice.name, pending.now) <= pending.now
 
-        self.told.catch_up(self._ledger)
-        if owed.now < self._paused_until or not any(map(ready, owed)):
+        self.sent.catch_up(self._ledger)
+        if pending.now < self._paused_until or not any(map(ready, pending)):
             return
         started = time.monotonic()
         with self._ledger.lock("slack") as ours:
             if not ours:
                 return
-            self.told.catch_up(self._ledger)
+            self.sent.catch_up(self._ledger)
             try:
-                for notice in filter(ready, owed):
-                    self._send(notice, owed.now)
+                for notice in filter(ready, pending):
+                    self._send(notice, pending.now)
                     if time.monotonic() - started > _SECONDS_A_PASS:
                         break
             except SlackError as error:
@@ -84,22 +84,22 @@ class _Outbox:
                     log.warning("Messages for Slack are kept until it takes them. %s", error)
                 self._failures += not error.retry_after
                 pause = time.monotonic() - started + error.pause(self._failures)
-                self._paused_until = owed.now + timedelta(seconds=pause)
+                self._paused_until = pending.now + timedelta(seconds=pause)
 
     def _send(self, notice: Notice, now: datetime) -> None:
         try:
-            notice.send(Courier(self._ledger, self._settings, notice.name, notice.job))
+            notice.send(Sender(self._ledger, self._settings, notice.name, notice.job))
         except SlackError as error:
             if error.outage:
                 raise
             if notice.name not in self._refused_until:
                 log.warning("Slack refused %s. %s", notice.name, error)
             self._refused_until[notice.name] = now + _AFTER_REFUSAL
-            if notice.if_refused and (name := f"refused/{notice.name}") not in self.told.sent:
+            if notice.if_refused and (name := f"refused/{notice.name}") not in self.sent.names:
                 instead = note("Slack refused a message", [notice.if_refused, str(error)])
-                self._send(Notice(name, lambda courier: courier.post(instead), notice.job), now)
+                self._send(Notice(name, lambda sender: sender.post(instead), notice.job), now)
         self._failures = 0
-        self.told.catch_up(self._ledger)
+        self.sent.catch_up(self._ledger)
 
 
 _outbox = cache(_Outbox)

@@ -6,7 +6,7 @@ from typing import Literal
 
 from rule_pool.health.conflicts import conflicts
 from rule_pool.health.divergence import Attribution, attribute, is_vague
-from rule_pool.health.history import History, Wording
+from rule_pool.health.history import History, RuleWording
 from rule_pool.health.outcomes import Dispute, Tallies
 from rule_pool.health.scores import DAY, Score, score
 from rule_pool.rules.rule import Rule
@@ -81,7 +81,7 @@ def diagnose(
 ) -> list[RuleHealth]:
     now = history.until
     start, quiet_from = now - limits.window_days * DAY, now - limits.zombie_days * DAY
-    jobs = sum(trail.at > quiet_from for trail in history.jobs.values())
+    jobs = sum(job.at > quiet_from for job in history.jobs.values())
     jobs += sum(max(task.lines)[0] > quiet_from for task in history.tasks.values())
     clashes = conflicts(rules, tallies, start, limits)
     found = []
@@ -143,7 +143,7 @@ def _failing(present: Score, earlier: Score, doubtful: int, limits: Health) -> s
     )
 
 
-def _stale(rule: Rule, wording: Wording) -> str:
+def _stale(rule: Rule, wording: RuleWording) -> str:
     if (rule.check or rule.examples.good or rule.examples.bad) and wording.confirmed not in (None, rule.text):
         return "Its text changed after its detectors and examples were confirmed."
     return ""

@@ -28,7 +28,7 @@ BROKEN = ("violated", "waived")
 """A waiver excuses a violation; it does not undo it."""
 
 
-class Look(NamedTuple):
+class Verdicts(NamedTuple):
     """One observer's check of one revision."""
 
     at: float
@@ -38,19 +38,19 @@ class Look(NamedTuple):
     """For the rules that it found broken."""
 
 
-Line = tuple[float, str, str, str, str]
+ImportedLine = tuple[float, str, str, str, str]
 """One observation of an imported task: time, rule, observer, status and agent."""
 
 
 @dataclass(slots=True)
-class Trail:
+class JobVerdicts:
     """The verdicts that one job left behind."""
 
     id: str
     at: float
     task_type: str = ""
-    revisions: dict[str, dict[str, Look]] = field(default_factory=dict)
-    """Looks by observer. The revision that the job dealt with last comes last."""
+    revisions: dict[str, dict[str, Verdicts]] = field(default_factory=dict)
+    """By observer. The revision that the job dealt with last comes last."""
     has_dismissals: bool = False
     dismissed: set[tuple[str, str, str]] = field(default_factory=set)
     """The revision, observer and rule of each verdict whose findings are all dismissed."""
@@ -59,22 +59,22 @@ class Trail:
     clashes: set[tuple[str, str]] = field(default_factory=set)
     """Declared opposites that met at a gate."""
 
-    def visit(self, revision: str) -> dict[str, Look]:
+    def visit(self, revision: str) -> dict[str, Verdicts]:
         self.revisions[revision] = looks = self.revisions.pop(revision, {})
         return looks
 
 
 @dataclass(slots=True)
-class Task:
+class ImportedTask:
     """An imported task. Its log names no revisions and quotes nothing."""
 
     id: str
     task_type: str
-    lines: list[Line]
+    lines: list[ImportedLine]
 
 
 @dataclass
-class Wording:
+class RuleWording:
     """How a rule's text has moved."""
 
     recorded: float | None = None
@@ -90,9 +90,9 @@ class Wording:
 @dataclass
 class History:
     until: float
-    jobs: dict[str, Trail] = field(default_factory=dict)
-    tasks: dict[str, Task] = field(default_factory=dict)
-    wordings: defaultdict[str, Wording] = field(default_factory=lambda: defaultdict(Wording))
+    jobs: dict[str, JobVerdicts] = field(default_factory=dict)
+    tasks: dict[str, ImportedTask] = field(default_factory=dict)
+    wordings: defaultdict[str, RuleWording] = field(default_factory=lambda: defaultdict(RuleWording))
 
 
 def read_history(
@@ -116,13 +116,13 @@ def read_history(
             continue
         elif link.job and link.type != RuleRecorded.type:
             if link.job not in history.jobs:
-                history.jobs[link.job] = Trail(link.job, at)
+                history.jobs[link.job] = JobVerdicts(link.job, at)
             _of_job(history.jobs[link.job], link.type, from_json(link.payload), at)
         else:
             _of_rule(history, link.type, from_json(link.payload), at)
-    for trail in history.jobs.values():
-        if trail.has_dismissals:
-            trail.dismissed = _dismissed(ledger, trail.id, until)
+    for job in history.jobs.values():
+        if job.has_dismissals:
+            job.dismissed = _dismissed(ledger, job.id, until)
     return history
 
 
@@ -142,11 +142,11 @@ def _dismissed(ledger: Ledger, job_id: str, until: datetime) -> set[tuple[str, s
     }
 
 
-def _of_job(trail: Trail, kind: str, event: dict[str, Any], at: float) -> None:
+def _of_job(job: JobVerdicts, kind: str, event: dict[str, Any], at: float) -> None:
     match kind:
         case Submitted.type:
-            trail.task_type = event["task_type"]
-            trail.has_dismissals = any(kept["kind"] == "dismissed" for kept in event.get("rulings", ()))
+            job.task_type = event["task_type"]
+            job.has_dismissals = any(kept["kind"] == "dismissed" for kept in event.get("rulings", ()))
         case Observed.type:
             statuses = {seen["rule_id"]: seen["status"] for seen in event["observations"]}
             quotes = {
@@ -154,22 +154,22 @@ def _of_job(trail: Trail, kind: str, event: dict[str, Any], at: float) -> None:
                 for seen in event["observations"]
                 if seen["status"] in BROKEN
             }
-            _add(trail, event["revision"], event["observer"], Look(at, event["agent"], statuses, quotes))
+            _add(job, event["revision"], event["observer"], Verdicts(at, event["agent"], statuses, quotes))
         case Gated.type:
-            trail.visit(event["revision"])
-            trail.overruled[event["revision"]] = set(event["overruled"])
-            trail.clashes.update(event["overruled"].items(), event["tied"].items())
+            job.visit(event["revision"])
+            job.overruled[event["revision"]] = set(event["overruled"])
+            job.clashes.update(event["overruled"].items(), event["tied"].items())
         case Answered.type:
             for cover in event["covers"]:
                 if cover["kind"] == "dismissed":
-                    trail.has_dismissals = True
+                    job.has_dismissals = True
                 elif cover["kind"] == "vouched":
-                    _add(trail, cover["quote"], "person", Look(at, "", {cover["rule_id"]: "applied"}, {}))
+                    _add(job, cover["quote"], "person", Verdicts(at, "", {cover["rule_id"]: "applied"}, {}))
 
 
-def _add(trail: Trail, revision: str, observer: str, look: Look) -> None:
-    """A second look by one observer replaces the first, so a retry moves no vote."""
-    looks = trail.visit(revision)
+def _add(job: JobVerdicts, revision: str, observer: str, look: Verdicts) -> None:
+    """A second check by one observer replaces the first, so a retry moves no vote."""
+    looks = job.visit(revision)
     if earlier := looks.get(observer):
         kept = {rule_id: q for rule_id, q in earlier.quotes.items() if rule_id not in look.statuses}
         look = look._replace(statuses=earlier.statuses | look.statuses, quotes=kept | look.quotes)
@@ -199,5 +199,5 @@ def _imported(history: History, activations: list[list[str]], spelt: Callable[[s
     for _, ts, task_id, task_type, _, agent, observer, rule_id, status in activations:
         if (at := datetime.fromisoformat(ts).timestamp()) <= history.until:
             if not (task := tasks.get(task_id)):
-                task = tasks[task_id] = Task(task_id, task_type, [])
+                task = tasks[task_id] = ImportedTask(task_id, task_type, [])
             task.lines.append((at, spelt(rule_id), observer, status, agent))

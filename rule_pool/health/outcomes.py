@@ -6,7 +6,7 @@ from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
-from rule_pool.health.history import BROKEN, History, Line, Look, Task, Trail
+from rule_pool.health.history import BROKEN, History, ImportedLine, ImportedTask, JobVerdicts, Verdicts
 
 
 class Pair(NamedTuple):
@@ -58,12 +58,12 @@ Tallies = defaultdict[str, Tally]
 def tally(history: History, opposites: dict[str, set[str]] | None = None) -> Tallies:
     """`opposites` serves imported tasks, which passed no gate that would have recorded a conflict."""
     tallies: Tallies = defaultdict(Tally)
-    for trail in history.jobs.values():
-        _job_outcomes(trail, tallies)
-        _job_pairs(trail, tallies)
-        for one, other in trail.clashes:
-            tallies[one].clashes.append((trail.at, trail.id, other))
-            tallies[other].clashes.append((trail.at, trail.id, one))
+    for job in history.jobs.values():
+        _job_outcomes(job, tallies)
+        _job_pairs(job, tallies)
+        for one, other in job.clashes:
+            tallies[one].clashes.append((job.at, job.id, other))
+            tallies[other].clashes.append((job.at, job.id, one))
     for task in history.tasks.values():
         task.lines.sort(key=itemgetter(0))
         _task_outcomes(task, tallies, opposites or {})
@@ -77,20 +77,20 @@ def tally(history: History, opposites: dict[str, set[str]] | None = None) -> Tal
     return tallies
 
 
-def _job_outcomes(trail: Trail, tallies: Tallies) -> None:
+def _job_outcomes(job: JobVerdicts, tallies: Tallies) -> None:
     last: dict[str, float] = {}
     ever: set[str] = set()
     # A detector's silence cannot mend what a judge found, nor the other way round.
     standing: dict[bool, set[str]] = {True: set(), False: set()}
-    for revision, looks in trail.revisions.items():
+    for revision, looks in job.revisions.items():
         was_broken, was_seen = standing[True] | standing[False], set(last)
-        lost = trail.overruled.get(revision, set())
+        lost = job.overruled.get(revision, set())
         found: dict[bool, set[str]] = {True: set(), False: set()}
         for observer, look in looks.items():
             if observer == "writer":
                 continue
             by_code = observer == "detector"
-            broken = {r for r in look.quotes if (revision, observer, r) not in trail.dismissed} - lost
+            broken = {r for r in look.quotes if (revision, observer, r) not in job.dismissed} - lost
             clean = {r for r, status in look.statuses.items() if status == "applied"} - lost
             # Cutting the offending passage may leave the rule nothing to apply to. That mends it too.
             clean |= {r for r in standing[by_code] if look.statuses.get(r) == "not_applicable"}
@@ -104,7 +104,7 @@ def _job_outcomes(trail: Trail, tallies: Tallies) -> None:
             ever |= broken
         is_broken = standing[True] | standing[False]
         if fixed := was_broken - is_broken:
-            fix = Fix(trail.at, trail.id, frozenset((is_broken - was_broken) & was_seen))
+            fix = Fix(job.at, job.id, frozenset((is_broken - was_broken) & was_seen))
             for rule_id in fixed:
                 tallies[rule_id].fixes.append(fix)
     left = standing[True] | standing[False]
@@ -115,13 +115,13 @@ def _job_outcomes(trail: Trail, tallies: Tallies) -> None:
         )
 
 
-def _job_pairs(trail: Trail, tallies: Tallies) -> None:
-    for revision, looks in trail.revisions.items():
+def _job_pairs(job: JobVerdicts, tallies: Tallies) -> None:
+    for revision, looks in job.revisions.items():
         if "writer" not in looks or "reviewer" not in looks:
             continue
         writer, reviewer = looks["writer"], looks["reviewer"]
         at = min(writer.at, reviewer.at)
-        pair = Pair(at, trail.id, trail.task_type, revision, writer.agent, reviewer.agent)
+        pair = Pair(at, job.id, job.task_type, revision, writer.agent, reviewer.agent)
         both = _decided(writer) & _decided(reviewer)
         for rule_id in both:
             tallies[rule_id].pairs.append(pair)
@@ -129,16 +129,16 @@ def _job_pairs(trail: Trail, tallies: Tallies) -> None:
             accuser = "writer" if rule_id in writer.quotes else "reviewer"
             quote, dismissed = (
                 looks[accuser].quotes[rule_id][0],
-                (revision, accuser, rule_id) in trail.dismissed,
+                (revision, accuser, rule_id) in job.dismissed,
             )
             tallies[rule_id].disputes.append(Dispute(pair, accuser, quote, dismissed))
 
 
-def _decided(look: Look) -> set[str]:
+def _decided(look: Verdicts) -> set[str]:
     return {rule_id for rule_id, status in look.statuses.items() if status != "unknown"}
 
 
-def _task_outcomes(task: Task, tallies: Tallies, opposites: dict[str, set[str]]) -> None:
+def _task_outcomes(task: ImportedTask, tallies: Tallies, opposites: dict[str, set[str]]) -> None:
     last: dict[str, tuple[float, str]] = {}
     ever: set[str] = set()
     broken_late: set[str] = set()
@@ -166,10 +166,10 @@ def _task_outcomes(task: Task, tallies: Tallies, opposites: dict[str, set[str]])
                 own.clashes.append((at, task.id, other))
 
 
-def _task_pairs(task: Task, tallies: Tallies) -> None:
+def _task_pairs(task: ImportedTask, tallies: Tallies) -> None:
     """A rule's first review pairs with the self-check just before it."""
-    checks: dict[str, Line] = {}
-    reviews: dict[str, Line] = {}
+    checks: dict[str, ImportedLine] = {}
+    reviews: dict[str, ImportedLine] = {}
     for line in task.lines:
         _, rule_id, observer, status, _ = line
         if status == "unknown":

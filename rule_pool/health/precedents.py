@@ -24,8 +24,8 @@ class Precedent(NamedTuple):
 
 def precedents(history: History, rule_id: str) -> Iterator[Precedent]:
     """Each revision on which the rule got a verdict, the latest first."""
-    for trail in reversed(history.jobs.values()):
-        for revision, looks in reversed(trail.revisions.items()):
+    for job in reversed(history.jobs.values()):
+        for revision, looks in reversed(job.revisions.items()):
             seen = {
                 who: look for who, look in looks.items() if look.statuses.get(rule_id, "unknown") != "unknown"
             }
@@ -35,12 +35,12 @@ def precedents(history: History, rule_id: str) -> Iterator[Precedent]:
             quotes = [
                 look.quotes[rule_id][0]
                 for who, look in checks.items()
-                if rule_id in look.quotes and (revision, who, rule_id) not in trail.dismissed
+                if rule_id in look.quotes and (revision, who, rule_id) not in job.dismissed
             ]
             pair = [rule_id in seen[who].quotes for who in ("writer", "reviewer") if who in seen]
             at = max(look.at for look in checks.values())
             quote = quotes[0] if quotes else ""
-            yield Precedent(at, trail.id, trail.task_type, revision, bool(quotes), quote, len(set(pair)) == 2)
+            yield Precedent(at, job.id, job.task_type, revision, bool(quotes), quote, len(set(pair)) == 2)
 
 
 def sentence_around(text: str, quote: str) -> str:

@@ -1,6 +1,7 @@
 """Shortening users' words, and long lists, for a message or a table."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -20,6 +21,14 @@ def first_few(items: Iterable[T], most: int = 3, rest: str = "") -> list[T | str
     if len(every) <= most:
         return [*every]
     return [*every[:most], f"{AND_MORE.format(count=len(every) - most)} {rest}".rstrip()]
+
+
+def as_many_as_fit(
+    lines: Sequence[str], room: int, rest: str = "", size: Callable[[str], int] = len
+) -> list[str]:
+    """`first_few`, by the room that the lines and their breaks take."""
+    fitting = sum(taken <= room for taken in accumulate(size(line) + 1 for line in lines))
+    return first_few(lines, fitting, rest)
 
 
 def some_of(items: Iterable[str], most: int = 3, between: str = ", ") -> str:

@@ -1,12 +1,13 @@
 """The pages that give an overview: the inbox, the documents and the rules' health."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from starlette.responses import HTMLResponse, Response
 
 from gates.approval.fatigue import fatigue
 from gates.approval.people import Quorum
+from gates.approval.requests import expiry_of
 from gates.approval.summary import question_of
 from rule_pool.facts import Fact
 from rule_pool.health.assessment import assess
@@ -73,7 +74,7 @@ def _group(visit: Visit, job: Job) -> str:
         return "ended"
     if job.state == "running":
         return "running"
-    if not job.request or visit.now >= _since(job) + timedelta(days=settings.approval.expire_after_days):
+    if not job.request or visit.now >= expiry_of(job, settings.approval):
         return "stopped"
     return "others" if Quorum.of(settings, job, job.request).obstacle(visit.identity) else "mine"
 

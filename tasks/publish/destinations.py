@@ -46,6 +46,11 @@ class Publication:
         write_text(file, self.text)
 
 
+def location_of(root: Path, file: Path) -> str:
+    """Relative to the workspace if it is inside, so that the workspace can be moved."""
+    return str(file.relative_to(root) if file.is_relative_to(root) else file)
+
+
 def contract_beside(file: Path) -> Path:
     return file.with_suffix(".contract.json")
 
@@ -77,7 +82,7 @@ class Folder:
     def __init__(self, root: Path, file: Path) -> None:
         self._folder, self._file, self._contract = file.parent, file, contract_beside(file)
         self._old_contract = file.with_name(f".{digest(file.name)[:12]}.old")
-        self.location = str(self._file.relative_to(root) if self._file.is_relative_to(root) else self._file)
+        self.location = location_of(root, file)
 
     def describe(self) -> Fact:
         return (Delivery.WILL_REPLACE if self._file.exists() else Delivery.WILL_PUBLISH)(

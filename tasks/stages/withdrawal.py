@@ -1,7 +1,6 @@
 """Withdrawal: a job with one gate, which asks the people who would approve the document's publication."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 
 from gates.approval.binding import bind
 from gates.approval.replacing import Replaced, edit_by_hand, file_of, files_of
@@ -15,6 +14,7 @@ from rule_pool.records import Contract, Request
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_text
 from rule_pool.workspace import Workspace
+from tasks.publish.destinations import location_of
 from tasks.publish.removals import deliverer_of
 from tasks.stages.gate import commit
 from tasks.stages.intake import document_name, new_job_id
@@ -55,12 +55,8 @@ def _location(workspace: Workspace, live: Version) -> str:
     """Where it went out, unless the folder has been moved and its text stands in today's."""
     text = live.text(workspace.ledger)
     files = [] if live.published.by_command else files_of(workspace, [live])
-    same = (_as_location(workspace, file) for file in files if edit_by_hand(file, text) is None)
+    same = (location_of(workspace.root, file) for file in files if edit_by_hand(file, text) is None)
     return next(same, live.published.location)
-
-
-def _as_location(workspace: Workspace, file: Path) -> str:
-    return str(file.relative_to(workspace.root) if file.is_relative_to(workspace.root) else file)
 
 
 def ask_to_withdraw(workspace: Workspace, journal: Journal) -> None:
@@ -80,7 +76,7 @@ def ask_to_withdraw(workspace: Workspace, journal: Journal) -> None:
     ]
     documents, removed = list_documents(workspace.ledger), file_of(workspace, job.order)
     files = files_of(workspace, documents[job.order.name].versions)
-    if left := [_as_location(workspace, file) for file in files if file != removed]:
+    if left := [location_of(workspace.root, file) for file in files if file != removed]:
         facts.append(Note.FILES_STAY(files=left))
     if editions := [one.name for one in documents.values() if one.live and one.edition_of == job.order.name]:
         facts.append(Note.EDITIONS_STAY(editions=editions))

@@ -113,4 +113,4 @@ def test_long_findings_do_not_crowd_out_a_waiver(office, slack):
     rows = [Row(rule_id=f"R{n}", version="1", risk="L3", status="violated", **long) for n in range(60)]
     waived = Row(rule_id="W", version="1", name="Waived", risk="L1", status="waived")
     shown = words(with_rows(office, office.run(draft='"' * 9000), [*rows, waived]))
-    assert "W (L1, Waived): waived" in shown and "Quotes left out: 47" in shown
+    assert "W (L1, Waived): waived" in shown and "and 47 more quotes" in shown

@@ -256,6 +256,6 @@ def test_a_digest_is_inert_posted_once_and_outlasts_an_outage(office, slack, syn
     restart()
     outbox.post(office.workspace, "Health", ["Again."], "today")
     (message,) = slack.messages
-    assert not live_markup(message) and "Lines left out" in words(message)
+    assert not live_markup(message) and "more lines" in words(message)
     outbox.post(office.workspace, "Health", [], "tomorrow")
     assert len(slack.messages) == 2

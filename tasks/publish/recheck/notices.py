@@ -7,7 +7,7 @@ from rule_pool.ledger.events.rechecks import Rechecked
 from rule_pool.ledger.rulings import findings
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Evidence, Row
-from rule_pool.text.shorten import clipped, some_of
+from rule_pool.text.shorten import as_many_as_fit, clipped, some_of
 from tasks.publish.recheck.documents import Result
 
 _ROOM = 1500  # of a Slack message, which the rest of the digest shares
@@ -27,7 +27,8 @@ def announce(ledger: Ledger, results: Sequence[Result], now: datetime) -> list[s
         known = _each(earlier)
         if new := [words for finding, words in _each(rules).items() if finding not in known]:
             news.append(f"{result.name}, {some_of(new, 1, ' ')} Start with: {result.command}")
-    return list(_fitting(news))
+    lines = as_many_as_fit(news, _ROOM, "documents, which `ruleproof recheck` lists.")
+    return [f"Live documents with something new: {len(news)}.", *lines] if news else []
 
 
 def in_words(finding: Evidence) -> str:
@@ -45,17 +46,6 @@ def _each(rows: Iterable[Row]) -> dict[tuple[str, str], str]:
         for row in rows
         for one in findings(row)
     }
-
-
-def _fitting(news: Sequence[str]) -> Iterator[str]:
-    if news:
-        yield f"Live documents with something new: {len(news)}."
-    room = _ROOM
-    for shown, line in enumerate(news):
-        if (room := room - len(line)) < 0:
-            yield f"`ruleproof recheck` lists the other {len(news) - shown}."
-            return
-        yield line
 
 
 def left_unchecked(results: Sequence[Result]) -> Iterator[str]:

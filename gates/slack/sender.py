@@ -21,7 +21,7 @@ _GONE = ("message_not_found", "cant_update_message", "channel_not_found", "not_i
 
 
 @dataclass(frozen=True)
-class Courier:
+class Sender:
     """For one notice, under the outbox's lock."""
 
     ledger: Ledger
@@ -31,7 +31,7 @@ class Courier:
 
     def post(self, message: Message, under: Sent | None = None) -> None:
         channel = under.channel if under else self.settings.channel
-        marker, since = self._intend()
+        marker, since = self._record_intent()
 
         if since and (found := self._posted(channel, marker, since)):
             return self._record(channel, found)
@@ -51,14 +51,14 @@ class Courier:
 
     def settle(self) -> None:
         """Find out whether an attempt arrived, for a message that is no longer worth sending."""
-        self._record(self.settings.channel, self._posted(self.settings.channel, *self._intend()))
+        self._record(self.settings.channel, self._posted(self.settings.channel, *self._record_intent()))
 
     def attach(self, files: Mapping[str, str], card: Sent) -> None:
         def thread(slack: "WebClient") -> Iterable[Any]:
             return slack.conversations_replies(channel=card.channel, ts=card.message)
 
         uploads = [{"filename": name, "content": text} for name, text in files.items() if text]
-        _, tried = self._intend()
+        _, tried = self._record_intent()
         if not (tried and self._find(thread, "files", "name", uploads[-1]["filename"])):
             with calling(self.settings) as slack:
                 slack.files_upload_v2(file_uploads=uploads, channel=card.channel, thread_ts=card.message)
@@ -80,7 +80,7 @@ class Courier:
                 raise
         self._record(card.channel, card.message)
 
-    def _intend(self) -> tuple[str, str]:
+    def _record_intent(self) -> tuple[str, str]:
         """The notice's marker and, if there was an earlier attempt, the Slack time to search from."""
         key = f"sending/{self.notice}"
         if earlier := self.ledger.get(Sending, key):
