@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import Any
 
-from rule_pool.facts import Fact, Phrase
+from rule_pool.facts import Phrase
 from rule_pool.ledger.chain import Link
 
 Payload = dict[str, Any]
@@ -37,8 +37,8 @@ def first_contract(links: Iterable[Link]) -> Payload:
     return {"job": events[0][1], "approval": approval, **last["contracted"]["contract"]}
 
 
-def _as_fact(sentence: str) -> Fact:
-    return Phrase.SENTENCE(text=sentence)
+def _as_fact(sentence: str) -> Payload:
+    return {"kind": Phrase.SENTENCE.key, "values": {"text": sentence}}
 
 
 def _read_notes(seen: Payload) -> None:

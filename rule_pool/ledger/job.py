@@ -119,15 +119,17 @@ class Job:
         return self.contracts[-1].contract
 
     @property
-    def delivered(self) -> "Logged[Event]":
+    def delivered(self) -> "Logged[events.Published | events.Withdrawn]":
         """For a job that is published or withdrawn, the event that says so."""
         done = events.Published, events.Withdrawn
-        return next(logged for logged in reversed(self.history) if isinstance(logged.event, done))
+        return next(logged for logged in reversed(self.history) if isinstance(logged.event, done))  # type: ignore[misc]
 
     @property
     def approved_by(self) -> list[events.PartlyApproved | events.Answered]:
-        """Every approval of the request on which the job is delivered."""
-        return [*(logged.event for logged in self.approvals), self.approval] if self.approval else []
+        """Every approval of the request on which the job was delivered."""
+        request = self.delivered.event.request
+        partly = [one.event for one in self.approvals if one.event.request == request]
+        return [*partly, *(one.event for one in self.answers if one.event.request == request)]
 
     def rulings(self) -> Iterator[tuple[events.Answered, events.RulingScope]]:
         """Each waiver, dismissal and flag in the name of whoever made it, with the answer that brought it."""
@@ -203,6 +205,7 @@ class Job:
                 self.publishing, self.turn = None, self.turn + 1
             case events.Published():
                 self.state, self.published, self.publishing, self.request = "published", event, None, None
+                self.revision = event.revision
             case events.Withdrawn():
                 self.state, self.publishing, self.request = "withdrawn", None, None
             case _ if self.state in ENDED:
@@ -292,13 +295,13 @@ def text_of(ledger: "Ledger", job_id: str, revision: str) -> str:
 
 
 class Board:
-    """Where every job stands, without texts, contracts or calls, unless those kinds are `also` asked for.
+    """Where every job stands, without texts, contracts or calls. Catching up reads only what is new.
 
-    Catching up reads only what is new.
+    Given kinds of event, it reads those alone, and its jobs know only what those say.
     """
 
-    def __init__(self, *also: type[Event]) -> None:
-        self._kinds: tuple[type[Event], ...] = (*_COURSE, *also)
+    def __init__(self, *kinds: type[Event]) -> None:
+        self._kinds: tuple[type[Event], ...] = (events.Submitted, *kinds) if kinds else _COURSE
         self.jobs: dict[str, Job] = {}
         self._seq = 0
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from rule_pool.ledger.events import Event
-from rule_pool.ledger.events.jobs import Published, Submitted
+from rule_pool.ledger.events.jobs import Answered, PartlyApproved, Published, Submitted, Withdrawn
 from rule_pool.ledger.job import Board, Job, jobs_named, text_of
 from rule_pool.ledger.store import Ledger
 from rule_pool.system.errors import InputError
@@ -17,7 +17,7 @@ from rule_pool.system.errors import InputError
 class Version:
     number: int
     job: Job
-    """The job that published it, without its texts and contracts."""
+    """The job that published it, with its order and its answers. `load_job` gives the rest."""
     published: Published
     withdrawal: Job | None = None
     """The job that took it down."""
@@ -80,7 +80,7 @@ class PublishedDocument:
 
 def list_documents(ledger: Ledger, *also: type[Event]) -> dict[str, PublishedDocument]:
     """Every document, in the order of their names. Their jobs `also` read these kinds of event."""
-    documents = _documents(Board(*also).catch_up(ledger))
+    documents = _documents(Board(PartlyApproved, Answered, Published, Withdrawn, *also).catch_up(ledger))
     for document in documents.values():
         document.stale = _is_stale(document, documents.get(document.edition_of or ""))
     return dict(sorted(documents.items()))

@@ -13,6 +13,7 @@ from rule_pool.health.precedents import Disputed, breaches, disputed_passages
 from rule_pool.health.scores import DAY
 from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.ledger.events.evolution import Change, Kind, Replay
+from rule_pool.ledger.events.jobs import Answered
 from rule_pool.ledger.job import Board
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
@@ -56,7 +57,7 @@ def for_rule(workspace: Workspace, found: Assessment, own: RuleHealth, taken: To
 def for_reasons(workspace: Workspace, found: Assessment, taken: Topics) -> Iterator[Idea]:
     """A thing that people or critics keep asking for is a rule that nobody has written down."""
     start = found.history.until - workspace.settings.health.window_days * DAY
-    board = Board(Criticised, Reconsidered).catch_up(workspace.ledger)
+    board = Board(Answered, Criticised, Reconsidered).catch_up(workspace.ledger)
     jobs = [job for job in board if job.submitted.timestamp() > start]
     known = [keywords(topic) for kind, topic in taken if kind == "add"]
     reasons = [(job.id, answer.reason) for job in jobs for answer in job.instructions]
