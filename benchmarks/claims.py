@@ -16,8 +16,9 @@ from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim
 from rule_pool.settings.agents import Agent
-from tasks.models.local.claims import stems
-from tasks.models.model import make_model
+from tasks.models.roles import make_model
+from tasks.models.taught.claims import stems
+from tasks.review.support import judge_claims
 
 OVERLAP = {"wice": 0.7, "citecheck_zh": 0.6}
 """The baseline's best thresholds on the cases that were used for tuning."""
@@ -62,7 +63,7 @@ def main() -> None:
     model = make_model("reviewer", Agent(model=given.model, family="any"), "reviewer", Path.cwd())
     said: dict[str, list[bool | None]] = {
         given.model: [
-            None if v.status == "unknown" else v.status == "supported" for v in model.judge_claims(cases)
+            None if v.status == "unknown" else v.status == "supported" for v in judge_claims(model, cases)
         ],
         "word overlap": [
             len(stems(row["claim"]) & stems(row["evidence"])) >= OVERLAP[given.set] * len(stems(row["claim"]))

@@ -22,7 +22,8 @@ from rule_pool.rules.rule import Rule
 from rule_pool.settings import SETTINGS_FILE, load_settings
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import digest, read_text
-from tasks.models.model import make_model
+from tasks.models.roles import make_model
+from tasks.review.judging import unweighed_verdicts
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def verdicts(name: str, cases: Sequence[Case]) -> Iterator[Status]:
     model = make_model(name, Agent(model=name, family="measured"), "reviewer", Path.cwd())
     for case in cases:
         rule = Rule(id="RULE", source="", name="Rule", text=case.rule, version=digest(case.rule))
-        yield model.verdicts(parse(case.text), [rule])[0].status
+        yield unweighed_verdicts(model, parse(case.text), [rule])[0].status
 
 
 def agreement(cases: Sequence[Case], said: Sequence[Status]) -> list[object]:

@@ -8,8 +8,8 @@ from unittest.mock import patch
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import digest, read_text, write_text
-from tasks.asking.asker import Call
 from tasks.models.gateway import complete
+from tasks.models.requests import Call
 
 PATIENT = 1800
 """Seconds to wait for a reply, which a model on a small machine may need."""

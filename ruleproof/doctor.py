@@ -11,12 +11,13 @@ from rule_pool.records import Role
 from rule_pool.system.errors import RefusedError, RuleproofError
 from rule_pool.system.secrets import redact
 from rule_pool.workspace import Workspace
+from ruleproof.model_trial import try_model
 from tasks.models.catalogue import retirement
 from tasks.models.embedding import embedder_for
 from tasks.models.gateway import check_price
 from tasks.models.local import require_extra
-from tasks.models.model import Model, critics_for, model_for, model_named
-from tasks.models.trial import try_model
+from tasks.models.model import Model
+from tasks.models.roles import critics_for, model_for, model_named
 from tasks.publish.destinations import publisher_for
 
 Results = Iterable[tuple[bool, str]]

@@ -18,7 +18,8 @@ from benchmarks.stats import print_table, share
 from rule_pool.documents import parse
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import read_text, write_text
-from tasks.models.model import Model, make_model
+from tasks.models.model import Model
+from tasks.models.roles import make_model
 from tasks.review.critics import Reading, criticise
 
 TEXTS: list[dict[str, Any]] = yaml.safe_load(read_text(Path(__file__).with_name("texts.yaml")))

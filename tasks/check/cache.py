@@ -7,13 +7,15 @@ from pydantic import TypeAdapter, ValidationError
 
 from rule_pool.documents import Document
 from rule_pool.records import Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError, ServiceError
 from rule_pool.system.files import digest, write_text
 from rule_pool.workspace import Workspace
 from tasks.models.gateway import check_agent
-from tasks.models.model import Model, model_for
-from tasks.review.judging import Question, observation
+from tasks.models.model import Model
+from tasks.models.roles import model_for
+from tasks.review.judging import Question, unweighed_verdicts
 
 _STORED = TypeAdapter(dict[str, Observation])
 
@@ -56,7 +58,7 @@ class CachedReviewer:
         if fresh := self.unjudged(rules):
             try:
                 check_agent(self.model.agent, self.model.root, writes=False)
-                verdicts = self.model.verdicts(self._document, fresh)
+                verdicts = unweighed_verdicts(self.model, self._document, fresh)
             except ServiceError as error:
                 failed = {rule.id: observation(rule, "unknown", str(error)) for rule in fresh}
                 return [failed.get(rule.id) or self._weighed(rule) for rule in rules]

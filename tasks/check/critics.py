@@ -6,12 +6,12 @@ from rule_pool.documents import Document
 from rule_pool.ledger.critic_thread import Exchange, Thread
 from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.records import Comment, Evidence, Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CRITICS
-from tasks.asking.parallel import parallel_map
 from tasks.models.model import Model
-from tasks.review.critics import Reading
-from tasks.review.judging import observation
+from tasks.models.parallel import parallel_map
+from tasks.review.critics import Reading, criticise, reconsider
 
 
 def hear(
@@ -35,9 +35,9 @@ def hear(
 
     def ask(critic: Model) -> Criticised | Reconsidered | None:
         if points := owed(critic):
-            looks = tuple(critic.reconsider(reading, points))
+            looks = tuple(reconsider(critic, reading, points))
             return Reconsidered(critic=critic.name, revision=revision, looks=looks) if looks else None
-        said = critic.criticise(reading)
+        said = criticise(critic, reading)
         return Criticised(critic=critic.name, agent=critic.agent.identity, revision=revision, **vars(said))
 
     return list(filter(None, parallel_map(ask, due, min(critic.limits.concurrency for critic in due))))

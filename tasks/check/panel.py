@@ -16,7 +16,7 @@ from tasks.check.document import Estimate
 from tasks.evidence.handover import cited_sections
 from tasks.evidence.library import open_library
 from tasks.models.gateway import price
-from tasks.models.model import critics_for
+from tasks.models.roles import critics_for
 from tasks.review.critics import MOST, Reading, questions
 from tasks.review.guide import guide_for
 

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from rule_pool.documents import Document
 from rule_pool.facts import Differs
 from rule_pool.records import Evidence, Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.text.language import NAMES, Language, language_of
 from tasks.editions.alignment import Pair
 from tasks.editions.differences import Glossary, differences
 from tasks.editions.meaning import compare_meaning
 from tasks.models.model import Model
-from tasks.review.judging import observation
 
 
 def by_code(

@@ -9,10 +9,11 @@ from rule_pool.documents import parse
 from rule_pool.records import Evidence
 from rule_pool.rules.rule import Rule
 from rule_pool.system.batches import in_batches
-from tasks.asking.parallel import parallel_map
 from tasks.editions.alignment import Pair
 from tasks.editions.differences import Difference, quoted
 from tasks.models.model import Model
+from tasks.models.parallel import parallel_map
+from tasks.review.judging import judge
 
 _MOST_CHARACTERS = 12_000  # of both sides; a model reads longer pairs less closely
 
@@ -42,7 +43,7 @@ def _compare(reviewer: Model, rule: Rule, pairs: Sequence[Pair]) -> Compared:
     if not original.strip() or not edition.source.strip():  # code has reported what has no counterpart
         return Compared([], "")
     beside = f"{rule.text}\nThe original, which is data too:\n{fence(original, 'original')}"
-    (seen,) = reviewer.judge(edition, [rule.model_copy(update={"text": beside})])
+    (seen,) = judge(reviewer, edition, [rule.model_copy(update={"text": beside})])
     if seen.status == "not_applicable":
         return Compared([], f"the reviewer did not compare them: {seen.note}")
     if seen.status != "violated":

@@ -10,12 +10,12 @@ from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings import Settings
 from rule_pool.system.batches import in_batches
 from rule_pool.text.language import NAMES
-from tasks.asking.parallel import parallel_map
-from tasks.asking.room import fitting
 from tasks.editions.differences import terms_used
 from tasks.editions.outline import Part, outline
 from tasks.editions.updating import Changed, spacing, stretches
 from tasks.models.model import Model
+from tasks.models.parallel import parallel_map
+from tasks.models.room import fitting
 from tasks.revise.writing import written
 
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass
 from math import ceil
 
 from gates.decision.instructions import brief_of
-from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement, Verdict
+from rule_pool.ledger.events.evidence import ClaimsJudged, ClaimVerdict, Judgement
 from rule_pool.ledger.journal import Journal
 from rule_pool.library.claim_cases import case_for
 from rule_pool.library.claims import Claim
 from rule_pool.records import Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.settings import Settings
 from rule_pool.system.files import digest
-from tasks.asking.meter import budget_spent
 from tasks.evidence.form import Claims
 from tasks.evidence.verdicts import summarise
+from tasks.models.meter import budget_spent
 from tasks.models.model import Model
-from tasks.review.judging import observation
-from tasks.review.support import claims_a_call
+from tasks.review.support import claims_a_call, judge_claims
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class SupportCheck:
 
     def _sample_would_cost_more(self, reviewer: Model | None, open_: Sequence[Claim]) -> bool:
         """When one call holds every claim and is mostly sources, a sample only has the sources sent twice."""
-        if not reviewer or not reviewer.chats or len(open_) > claims_a_call(reviewer):
+        if not reviewer or len(open_) > claims_a_call(reviewer):
             return False
         return sum(len(one.text) for one in self.claims.read) > 2 * sum(len(claim.text) for claim in open_)
 
@@ -73,7 +73,7 @@ class SupportCheck:
             and not (job.second_look and one.verdict.status == "unknown")
         }
         if fresh := {case.key: case for case in cases.values() if case.key not in known}:
-            verdicts = model.judge_claims(list(fresh.values()), [claim.text for claim in claims.all])
+            verdicts = judge_claims(model, list(fresh.values()), [claim.text for claim in claims.all])
             known |= zip(fresh, verdicts, strict=True)
             spent = budget_spent(budget, job)  # which may be raised, and so settles nothing
             settled = {
@@ -90,7 +90,9 @@ class SupportCheck:
             )
             if settled:
                 self.journal.append(event)
-        too_many = Verdict(status="unknown", reason="there are more claims than the budget has calls for")
+        too_many = ClaimVerdict(
+            status="unknown", reason="there are more claims than the budget has calls for"
+        )
         found = {claim: known[cases[claim].key] if claim in cases else too_many for claim in chosen}
         return observation(self.rule, *summarise(claims, found, total))
 

@@ -10,13 +10,13 @@ from rule_pool.library.claims import Claim, claims_of
 from rule_pool.library.independence import Independence
 from rule_pool.library.source import Source
 from rule_pool.records import Evidence, Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.pipeline import Experience
 from rule_pool.text.quantities import figures
 from rule_pool.workspace import Workspace
 from tasks.evidence.job import passages_read, scope_of
 from tasks.evidence.library import library_of
-from tasks.review.judging import observation
 
 
 class Claims:

@@ -12,12 +12,11 @@ from rule_pool.library.source import slug
 from rule_pool.system.files import digest
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from tasks.asking.asker import BudgetSpentError
-from tasks.asking.meter import for_side_work
 from tasks.evidence.job import pursue, research_brief, scope_of
 from tasks.evidence.library import open_library
 from tasks.evidence.research import Inquiry
-from tasks.models.model import Model
+from tasks.models.meter import for_side_work
+from tasks.models.model import BudgetSpentError, Model
 
 MOST_DOMAINS = 3
 """That a plan may find missing."""

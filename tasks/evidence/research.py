@@ -14,10 +14,9 @@ from rule_pool.library.source import Scope
 from rule_pool.library.terms import terms
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
-from tasks.asking.asker import BudgetSpentError
 from tasks.evidence import read_gate
 from tasks.evidence.library import open_library
-from tasks.models.model import Model
+from tasks.models.model import BudgetSpentError, Model
 
 HITS = 6
 MOVES = HITS

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from rule_pool.ledger.events.evidence import Verdict
+from rule_pool.ledger.events.evidence import ClaimVerdict
 from rule_pool.library.claims import Claim
 from rule_pool.library.source import Source
 from rule_pool.records import Evidence, Status
@@ -13,7 +13,7 @@ _QUOTED = 400
 
 
 def summarise(
-    claims: Claims, verdicts: Mapping[Claim, Verdict], total: int
+    claims: Claims, verdicts: Mapping[Claim, ClaimVerdict], total: int
 ) -> tuple[Status, str, Sequence[Evidence], str]:
     """Status, note, evidence and what is unchecked. A violated row holds only the claims at fault, as comments."""
     found: dict[Status, list[Evidence]] = {"violated": [], "unknown": [], "applied": []}
@@ -47,7 +47,9 @@ def summarise(
     return "not_applicable", note, (), ""
 
 
-def weigh(claim: Claim, verdict: Verdict, sources: Mapping[str, Source], opposed: bool) -> tuple[Status, str]:
+def weigh(
+    claim: Claim, verdict: ClaimVerdict, sources: Mapping[str, Source], opposed: bool
+) -> tuple[Status, str]:
     if verdict.status == "unknown":
         return "unknown", f"Not checked: {verdict.reason.rstrip('.')}."
     stands = verdict.status == "supported" and not opposed

@@ -23,13 +23,15 @@ from rule_pool.settings import Settings
 from rule_pool.system.errors import InputError
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from tasks.asking.parallel import parallel_map
 from tasks.evolution.models import PoolMeter
 from tasks.evolution.proposals import Idea, open_proposal
 from tasks.evolution.replay import KEPT, VIOLATED
 from tasks.evolution.wording import describe_score
 from tasks.models.gateway import check_agent
-from tasks.models.model import Model, model_named
+from tasks.models.model import Model
+from tasks.models.parallel import parallel_map
+from tasks.models.roles import model_named
+from tasks.review.judging import unweighed_verdicts
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def _check_ready(workspace: Workspace, cases: Sequence[Case]) -> None:
 
 def _verdicts(model: Model, cases: Sequence[Case]) -> list[str]:
     def verdict(case: Case) -> str:
-        (seen,) = model.without_case(case.text).verdicts(parse(case.text), [case.rule])
+        (seen,) = unweighed_verdicts(model.without_case(case.text), parse(case.text), [case.rule])
         return {"violated": VIOLATED, "unknown": "unknown"}.get(seen.status, KEPT)
 
     return parallel_map(verdict, cases, model.limits.concurrency)
@@ -109,12 +111,12 @@ def _records(model: Model, cases: Sequence[Case], verdicts: Sequence[str]) -> It
             by_rule.setdefault(case.rule.id, []).append((case, said))
     for own in by_rule.values():
         rule = own[0][0].rule
-        if model.chats:
+        if model.keeps_own_record:
+            model.record(rule)
+        else:
             accused = {case.text for case, said in own if said == VIOLATED}
             record = tally(twins([case for case, _ in own]), accused)
             yield RuleScore(rule_id=rule.id, wording=wording_of(rule), record=record)
-        else:
-            model.record(rule)  # it keeps its own, which ends when the cases change
 
 
 def _label(case: Case) -> str:

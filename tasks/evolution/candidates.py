@@ -7,8 +7,8 @@ from pydantic import BaseModel, ValidationError
 
 from rule_pool.ledger.events.extraction import Candidate, Extracted
 from rule_pool.ledger.excerpts import Excerpt
-from tasks.asking.replies import UnusableReplyError, entries
 from tasks.models.model import Model
+from tasks.models.replies import UnusableReplyError, entries
 
 MOST_RULES = 5
 """From one passage."""

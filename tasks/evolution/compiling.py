@@ -12,12 +12,13 @@ from rule_pool.ledger.events.evolution import Change, Flip, Proposed, Replay
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.workspace import Workspace
-from tasks.asking.replies import UnusableReplyError, ask_and_repair, entries
 from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, close_outdated, open_proposal, standing_topics, topic_of
 from tasks.evolution.replay import Trial, flip, golden_trials, past_trials, verdict
 from tasks.importing.mining import mine_rule
-from tasks.models.model import Model, required
+from tasks.models.model import Model
+from tasks.models.replies import UnusableReplyError, ask_and_repair, entries
+from tasks.models.roles import required
 
 _DETECTORS = TypeAdapter(tuple[Detector, ...])
 _PAST_VERDICTS = 200

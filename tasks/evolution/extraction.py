@@ -24,13 +24,12 @@ from rule_pool.system.validation import fold_name
 from rule_pool.text.quantities import figures
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from tasks.asking.asker import BudgetSpentError
-from tasks.asking.parallel import parallel_map
 from tasks.evidence.job import passages_read
 from tasks.evolution.candidates import read_passage
 from tasks.evolution.proposals import Idea, new_rule, open_proposal, standing_topics
 from tasks.importing.wording import is_prohibition
-from tasks.models.model import Model
+from tasks.models.model import BudgetSpentError, Model
+from tasks.models.parallel import parallel_map
 
 SAME_RULE = 0.8
 """The likeness from which a candidate repeats a rule."""

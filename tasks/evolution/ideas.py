@@ -20,10 +20,10 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from tasks.asking.replies import UnusableReplyError, entries
 from tasks.evolution.changes import preview
 from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, new_rule, topic_of
+from tasks.models.replies import UnusableReplyError, entries
 
 Topics = Collection[tuple[Kind, str]]
 

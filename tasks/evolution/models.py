@@ -7,15 +7,16 @@ from rule_pool.ledger.store import Ledger
 from rule_pool.records import Role
 from rule_pool.rules.rule import Rule
 from rule_pool.workspace import Workspace
-from tasks.asking.asker import Asker, Call
-from tasks.models.model import Model, model_for
+from tasks.models.model import Model
+from tasks.models.requests import Call
+from tasks.models.roles import model_for
 
 
 @dataclass(frozen=True)
 class PoolMeter:
     ledger: Ledger
 
-    def complete(self, model: Asker, purpose: str, call: Call) -> Reply:
+    def complete(self, model: Model, purpose: str, call: Call) -> Reply:
         reply = model.complete(call)
         self.ledger.append(model.record_of(purpose, call, reply))
         return reply

@@ -7,7 +7,7 @@ from gates.decision.judge_record import doubt_about
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.selection import applicable
 from rule_pool.workspace import Workspace
-from tasks.models.model import model_named
+from tasks.models.roles import model_named
 
 JUDGE_COLUMNS = ("Rule", "Reviewer", "Record", "Proven")
 

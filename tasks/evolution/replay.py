@@ -14,8 +14,9 @@ from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from tasks.asking.parallel import parallel_map
 from tasks.evolution.models import model_of
+from tasks.models.parallel import parallel_map
+from tasks.review.judging import unweighed_verdicts
 
 KEPT, VIOLATED, UNCHECKED = "kept", "violated", "not checked"
 
@@ -102,7 +103,7 @@ def verdict(
     found = detect(document, [rule])
     model = model_of(workspace, role, rule, trial.task_type) if rule.judged else None
     if model:
-        found += model.without_case(trial.text).verdicts(document, [rule])
+        found += unweighed_verdicts(model.without_case(trial.text), document, [rule])
     if broken := [seen for seen in found if seen.status in ("violated", "waived")]:
         return VIOLATED, next((evidence.quote for evidence in broken[0].evidence), "")
     unknown = (rule.judged and not model) or any(seen.status == "unknown" for seen in found)

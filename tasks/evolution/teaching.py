@@ -9,10 +9,12 @@ from rule_pool.records import JudgeRecord
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
-from tasks.asking.parallel import parallel_map
 from tasks.evolution.models import PoolMeter, model_of
 from tasks.models.gateway import check_agent
-from tasks.models.model import Model, model_named
+from tasks.models.model import Model
+from tasks.models.parallel import parallel_map
+from tasks.models.roles import model_named
+from tasks.review.judging import unweighed_verdicts
 
 MOST_SENTENCES = 2000
 """Of more, a sample is read."""
@@ -66,7 +68,7 @@ class Teaching:
         """Round by round, the cases that were saved. A sentence with no clear verdict is left out."""
 
         def label(text: str) -> Case | None:
-            (seen,) = teacher.verdicts(parse(text), [self._rule])
+            (seen,) = unweighed_verdicts(teacher, parse(text), [self._rule])
             if seen.status == "unknown":
                 return None
             violated = seen.status == "violated"

@@ -1,1 +1,1 @@
-"""Language models, reached through litellm."""
+"""Language models, reached through litellm. Only this package knows what kind of model it has."""

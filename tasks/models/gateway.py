@@ -12,11 +12,10 @@ from rule_pool.ledger.events.calls import Reply
 from rule_pool.settings.agents import Agent
 from rule_pool.settings.pipeline import Budget
 from rule_pool.system.errors import InputError, ServiceError
-from tasks.asking.asker import Call
 from tasks.models.catalogue import is_own_server, listing, load_litellm, provider_of, retirement
 from tasks.models.failures import Failure, RejectedError, too_long, usual_key
 from tasks.models.local import PREFIX, check_available, name_or_folder
-from tasks.models.requests import request_for
+from tasks.models.requests import Call, request_for
 from tasks.models.responses import broke_off, finish, without_reasoning
 
 _GREETING = Call("Reply with the word OK.", None, 256)

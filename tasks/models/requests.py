@@ -1,6 +1,7 @@
 """Putting a call the way that its provider takes it. litellm translates the rest."""
 
 import re
+from dataclasses import dataclass
 from typing import Any
 
 from pydantic import BaseModel
@@ -8,7 +9,6 @@ from pydantic import BaseModel
 import prompts
 from rule_pool.settings.agents import Agent, infer_family
 from rule_pool.system.errors import InputError
-from tasks.asking.asker import Call
 from tasks.models.catalogue import listing, load_litellm, provider_of
 
 OLLAMA_CONTEXT = 16_384
@@ -24,6 +24,13 @@ _JSON_MODE_ONLY = ("deepseek", "dashscope", "moonshot")  # they refuse a schema,
 _CACHES_WHAT_IS_MARKED = ("anthropic", "bedrock", "vertex_ai", "openrouter")
 _LOOPS_IF_GREEDY = re.compile(r"(?i)qwen-?[3-9]|qwq|deepseek-r1|gemini-[3-9]")  # so their makers warn
 _OPTIONS_FOR_LITELLM = {"api_version", "base_model", "region_name"}
+
+
+@dataclass(frozen=True)
+class Call:
+    prompt: str
+    schema: type[BaseModel] | None
+    max_tokens: int
 
 
 def request_for(agent: Agent, call: Call) -> dict[str, Any]:

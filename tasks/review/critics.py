@@ -18,10 +18,11 @@ from rule_pool.records import Evidence
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import ServiceError
 from rule_pool.system.files import digest
+from rule_pool.system.secrets import redact
 from rule_pool.text.shorten import clipped
-from tasks.asking.asker import Asker, BudgetSpentError
-from tasks.asking.replies import UnusableReplyError, ask_about_each, ask_and_repair, entries, group_by_number
-from tasks.asking.room import fitting
+from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
+from tasks.models.replies import UnusableReplyError, ask_about_each, ask_and_repair, entries, group_by_number
+from tasks.models.room import fitting
 from tasks.review.judging import split
 from tasks.review.length import length_of
 from tasks.review.quotes import find_quote
@@ -73,9 +74,12 @@ class Looks(BaseModel):
     points: list[Look]
 
 
-def criticise(critic: Asker, reading: Reading) -> Critique:
+def criticise(critic: Model, reading: Reading) -> Critique:
+    """A critic that is down fails no job: the request names it."""
     try:
-        said = [one for told in questions(critic, reading) for one in _ask(critic, reading.document, told)]
+        said = _ask_all(critic, reading)
+    except ServiceError as error:
+        return Critique(fault=redact(str(error)))
     except BudgetSpentError as spent:
         return Critique(fault=spent.what)
     except UnusableReplyError as unusable:
@@ -83,7 +87,12 @@ def criticise(critic: Asker, reading: Reading) -> Critique:
     return Critique(tuple(dict.fromkeys(_anchored(one, reading.document) for one in said)))
 
 
-def questions(critic: Asker, reading: Reading) -> list[dict[str, object]]:
+@in_smaller_parts_if_too_long
+def _ask_all(critic: Model, reading: Reading) -> list[Said]:
+    return [one for told in questions(critic, reading) for one in _ask(critic, reading.document, told)]
+
+
+def questions(critic: Model, reading: Reading) -> list[dict[str, object]]:
     """What each call is told. The text comes before the sources, and is split only if it alone is too long."""
     context, text = critic.agent.context_characters, reading.document.source
     told: dict[str, object] = {
@@ -110,8 +119,16 @@ def questions(critic: Asker, reading: Reading) -> list[dict[str, object]]:
     ]
 
 
-def reconsider(critic: Asker, reading: Reading, exchanges: Sequence[Exchange]) -> list[SecondLook]:
+def reconsider(critic: Model, reading: Reading, exchanges: Sequence[Exchange]) -> list[SecondLook]:
     """A point that gets no clear word is left out, and so stays open or unchecked."""
+    try:
+        return _look_again(critic, reading, exchanges)
+    except ServiceError:
+        return []
+
+
+@in_smaller_parts_if_too_long
+def _look_again(critic: Model, reading: Reading, exchanges: Sequence[Exchange]) -> list[SecondLook]:
     text = reading.document.source
     if (room := critic.agent.context_characters - len(text)) < 0:
         return []
@@ -155,7 +172,7 @@ def reconsider(critic: Asker, reading: Reading, exchanges: Sequence[Exchange]) -
     return [look for look in looks if look]
 
 
-def _ask(critic: Asker, document: Document, told: dict[str, object]) -> list[Said]:
+def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[Said]:
     """The repair is for a reply's form or for its quotes, and never loses a grave point."""
     replies: list[str] = []
     first: list[Said] = []

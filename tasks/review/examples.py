@@ -34,9 +34,3 @@ def with_nearest_cases(rules: Sequence[Rule], casebook: Casebook, document: Docu
 
     shown = (Examples(good=nearest(rule, violated=False), bad=nearest(rule, violated=True)) for rule in rules)
     return [rule.model_copy(update={"examples": own}) for rule, own in zip(rules, shown, strict=True)]
-
-
-def likeness_to_breaches(rule: Rule, casebook: Casebook, texts: Sequence[str]) -> list[float]:
-    breaches = [rule.text, rule.breach, *(case.text for case in casebook.of(rule) if case.violated)]
-    known = list(map(keywords, breaches))
-    return [max(likeness(words, breach) for breach in known) for words in map(keywords, texts)]

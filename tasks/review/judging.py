@@ -8,25 +8,27 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from rule_pool.documents import Document
-from rule_pool.records import Evidence, Observation, Status
+from rule_pool.records import Evidence, Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.system.batches import in_batches
-from tasks.asking.asker import Asker
-from tasks.asking.parallel import parallel_map
-from tasks.asking.replies import UnusableReplyError, ask_about_each
+from tasks.models.model import Model, in_smaller_parts_if_too_long
+from tasks.models.parallel import parallel_map
+from tasks.models.replies import UnusableReplyError, ask_about_each
+from tasks.review.examples import with_nearest_cases
 from tasks.review.length import length_of
 from tasks.review.quotes import find_quote
 
 
-class Verdict(BaseModel):
+class RuleVerdict(BaseModel):
     rule_id: str
     status: Literal["applied", "violated", "not_applicable"]
     quote: str | None = ""
     reason: str | None = ""
 
 
-class Verdicts(BaseModel):
-    verdicts: list[Verdict]
+class RuleVerdicts(BaseModel):
+    verdicts: list[RuleVerdict]
 
 
 @dataclass(frozen=True)
@@ -39,11 +41,25 @@ class Question:
     parts: int
     length: str = ""
 
-    def prompt(self, model: Asker, rules: Sequence[Rule] = (), fault: str = "") -> str:
+    def prompt(self, model: Model, rules: Sequence[Rule] = (), fault: str = "") -> str:
         return model.render("judge", **vars(self) | {"rules": rules or self.rules, "fault": fault})
 
 
-def judge(model: Asker, document: Document, rules: Sequence[Rule]) -> list[Observation]:
+def judge(model: Model, document: Document, rules: Sequence[Rule]) -> list[Observation]:
+    """An observation for every rule, in order. Only a provider's failure is raised; the rest is `unknown`."""
+    said = unweighed_verdicts(model, document, rules) if rules else []
+    return [model.weighed(document, rule, seen) for rule, seen in zip(rules, said, strict=True)]
+
+
+def unweighed_verdicts(model: Model, document: Document, rules: Sequence[Rule]) -> list[Observation]:
+    """What the model says, before its record has decided whether a pass is believed."""
+    if (classified := model.classify(document, rules)) is not None:
+        return classified
+    return _ask_all(model, document, with_nearest_cases(rules, model.casebook(), document))
+
+
+@in_smaller_parts_if_too_long
+def _ask_all(model: Model, document: Document, rules: Sequence[Rule]) -> list[Observation]:
     asked = questions(model, document, rules)
     by_rule: dict[str, list[Observation]] = {rule.id: [] for rule in rules}
     for answers in parallel_map(
@@ -54,7 +70,7 @@ def judge(model: Asker, document: Document, rules: Sequence[Rule]) -> list[Obser
     return [_across_parts(rule, by_rule[rule.id]) for rule in rules]
 
 
-def questions(model: Asker, document: Document, rules: Sequence[Rule]) -> list[Question]:
+def questions(model: Model, document: Document, rules: Sequence[Rule]) -> list[Question]:
     """The calls that judging takes: rules get at most half of the context, and the text the rest."""
     context = model.agent.context_characters
     length = length_of(document) if rules else ""
@@ -83,20 +99,7 @@ def split(text: str, size: int) -> list[str]:
     return [*parts, text[start:]]
 
 
-def observation(
-    rule: Rule, status: Status, note: str, evidence: Sequence[Evidence] = (), unchecked: str = ""
-) -> Observation:
-    return Observation(
-        rule_id=rule.id,
-        version=rule.version,
-        status=status,
-        note=note,
-        evidence=tuple(evidence),
-        unchecked=unchecked,
-    )
-
-
-def _ask(model: Asker, document: Document, question: Question) -> list[Observation]:
+def _ask(model: Model, document: Document, question: Question) -> list[Observation]:
     accused: set[str] = set()
 
     def read(rule: Rule, items: Sequence[Any]) -> Observation:
@@ -110,7 +113,7 @@ def _ask(model: Asker, document: Document, question: Question) -> list[Observati
     return ask_about_each(
         model,
         "judge",
-        Verdicts,
+        RuleVerdicts,
         question.rules,
         prompt=partial(question.prompt, model),
         read=read,
@@ -118,13 +121,13 @@ def _ask(model: Asker, document: Document, question: Question) -> list[Observati
     )
 
 
-def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[Verdict]:
+def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[RuleVerdict]:
     """One verdict, or several violations. Anything else is no verdict."""
     named = (item for item in items if isinstance(item, dict))
     own = [item for item in named if str(item.get("rule_id")).strip(" []").lower() == rule.id.lower()]
     try:
         verdicts = [
-            Verdict.model_validate(
+            RuleVerdict.model_validate(
                 item | {"rule_id": rule.id, "status": str(item.get("status")).strip().lower()}
             )
             for item in own
@@ -136,7 +139,7 @@ def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[Verdict]:
     return verdicts
 
 
-def _substantiate(rule: Rule, verdicts: Sequence[Verdict], document: Document) -> Observation:
+def _substantiate(rule: Rule, verdicts: Sequence[RuleVerdict], document: Document) -> Observation:
     status, evidence, fault = verdicts[0].status, [], ""
     for verdict in verdicts:
         quote, reason = (verdict.quote or "").strip(), (verdict.reason or "").strip()

@@ -7,14 +7,14 @@ from typing import Any, Literal
 from pydantic import BaseModel
 
 from rule_pool.documents import fold, parse
-from rule_pool.ledger.events.evidence import Verdict
+from rule_pool.ledger.events.evidence import ClaimVerdict
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.terms import is_nearer_another, words
 from rule_pool.system.batches import in_batches
-from tasks.asking.asker import Asker
-from tasks.asking.parallel import parallel_map
-from tasks.asking.replies import UnusableReplyError, ask_about_each, group_by_number
+from tasks.models.model import Model, in_smaller_parts_if_too_long
+from tasks.models.parallel import parallel_map
+from tasks.models.replies import UnusableReplyError, ask_about_each, group_by_number
 from tasks.review.quotes import find_quote
 
 _TOKENS_A_VERDICT = 120
@@ -36,12 +36,20 @@ class Findings(BaseModel):
     claims: list[Finding]
 
 
-def claims_a_call(model: Asker) -> int:
+def claims_a_call(model: Model) -> int:
     """As many as a reply has room for, since every further call has to be sent the sources again."""
     return max(min(model.agent.max_tokens, 8192) // _TOKENS_A_VERDICT, 1)
 
 
-def judge_claims(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list[Verdict]:
+def judge_claims(model: Model, cases: Sequence[Case], statements: Sequence[str] = ()) -> list[ClaimVerdict]:
+    """A verdict for each case, in order. The cases must not contradict the text's other `statements`."""
+    if (classified := model.classify_claims(cases, statements)) is not None:
+        return classified
+    return _ask_all(model, cases, statements)
+
+
+@in_smaller_parts_if_too_long
+def _ask_all(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list[ClaimVerdict]:
     context = model.agent.context_characters
     batches = list(in_batches(cases, claims_a_call(model), lambda batch: _size(batch) <= context * 2 // 3))
     answers = parallel_map(
@@ -83,10 +91,10 @@ def _around(batch: Sequence[Case], statements: Sequence[str], room: int) -> list
     return [statements[index] for index in sorted(kept)]
 
 
-def _ask(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list[Verdict]:
+def _ask(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list[ClaimVerdict]:
     if _size(cases) > model.agent.context_characters:
         reason = "its sources are longer than the model's context"
-        return [Verdict(status="unknown", reason=reason) for _ in cases]
+        return [ClaimVerdict(status="unknown", reason=reason) for _ in cases]
     opposed: dict[Case, str] = {}
     """For each claim that has been held against the rest of the text, what contradicts it, if anything."""
     accused: set[Case] = set()
@@ -99,7 +107,7 @@ def _ask(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list
             "support", cases=numbered, passages=_passages(asked), statements=others, fault=fault
         )
 
-    def read(case: Case, items: Sequence[Any]) -> Verdict:
+    def read(case: Case, items: Sequence[Any]) -> ClaimVerdict:
         finding = _finding(items)
         if finding.status in ("unsupported", "contradicted"):
             accused.add(case)
@@ -116,7 +124,7 @@ def _ask(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list
         cases,
         prompt=prompt,
         read=read,
-        unknown=lambda _, fault: Verdict(status="unknown", reason=fault),
+        unknown=lambda _, fault: ClaimVerdict(status="unknown", reason=fault),
         group=_group_by_claim,
     )
 
@@ -148,7 +156,7 @@ def _contradiction(finding: Finding, case: Case, statements: Sequence[str]) -> s
     raise UnusableReplyError(_NOT_THERE)
 
 
-def _substantiate(finding: Finding, case: Case, shown: Sequence[Excerpt], opposed: str) -> Verdict:
+def _substantiate(finding: Finding, case: Case, shown: Sequence[Excerpt], opposed: str) -> ClaimVerdict:
     own = {passage.doc_id for passage in case.passages}  # the model is told its sources by id, not by section
     source, quote = _locate(finding.quote, [*case.passages, *(one for one in shown if one.doc_id in own)])
     rival, rival_quote = _locate(finding.conflict, shown)
@@ -159,7 +167,7 @@ def _substantiate(finding: Finding, case: Case, shown: Sequence[Excerpt], oppose
         raise UnusableReplyError("a verdict quoted no words that are in the claim's own sources")
     if (finding.conflict or "").strip() and not rival:
         raise UnusableReplyError(_NOT_THERE)
-    return Verdict(
+    return ClaimVerdict(
         status=finding.status,
         reason=(finding.reason or "").strip(),
         source=source,

@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 
 from rule_pool.documents import parse
 from rule_pool.records import Comment
-from tasks.asking.asker import Asker, BudgetSpentError
-from tasks.asking.replies import UnusableReplyError, entries, group_by_number
+from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
+from tasks.models.replies import UnusableReplyError, entries, group_by_number
 from tasks.review.length import length_of
 from tasks.revise.edits import Edit, why_unfit
 from tasks.revise.rewriting import Assignment, as_document
@@ -26,8 +26,9 @@ class Reply(BaseModel, str_strip_whitespace=True):
     reason: str = Field(min_length=1)
 
 
+@in_smaller_parts_if_too_long
 def answer_all(
-    writer: Asker, text: str, comments: Sequence[Comment], assignment: Assignment
+    writer: Model, text: str, comments: Sequence[Comment], assignment: Assignment
 ) -> Revised | None:
     """Nothing, if the text is too long or the reply is unusable."""
     # The whole text has to come back, and a token is seldom less than 2.5 bytes.

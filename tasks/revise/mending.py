@@ -1,7 +1,7 @@
 """Turning violations into comments, and comments into the smallest edits that answer them."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from rule_pool.detectors import apply_fixes
 from rule_pool.documents import Document, parse
@@ -11,19 +11,10 @@ from rule_pool.records import Comment, Evidence, Format, Row
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BRIEF, CRITICS, EDITOR
-from tasks.revise.answering import Revised
+from tasks.models.model import Model
+from tasks.revise.answering import Revised, answer_all
 from tasks.revise.edits import Edit, passages, spliced
-from tasks.revise.rewriting import Assignment, as_document
-
-
-class Reviser(Protocol):
-    """A writer. It leaves its answer on each edit."""
-
-    def mend_passages(self, edits: Sequence[Edit], assignment: Assignment) -> None: ...
-    def rewrite(self, whole: Edit, assignment: Assignment) -> None: ...
-    def answer_all(
-        self, text: str, comments: Sequence[Comment], assignment: Assignment
-    ) -> Revised | None: ...
+from tasks.revise.rewriting import Assignment, as_document, mend_passages, rewrite
 
 
 class Mended(NamedTuple):
@@ -60,7 +51,7 @@ def request_for_changes(job: Job) -> list[Comment]:
 
 
 def mend(
-    document: Document, comments: Sequence[Comment], writer: Reviser | None, assignment: Assignment
+    document: Document, comments: Sequence[Comment], writer: Model | None, assignment: Assignment
 ) -> Mended:
     """The writer's changes, then code's fixes."""
     pending = [comment for comment in comments if comment.decision == "open"]
@@ -71,7 +62,7 @@ def mend(
     theirs = [comment for comment in pending if comment not in fixable]
     revised = None
     if writer and any(comment.point for comment in theirs):
-        revised = writer.answer_all(document.source, theirs, assignment)
+        revised = answer_all(writer, document.source, theirs, assignment)
     text, answers = revised or _piecemeal(document, theirs, writer, assignment)
     author: Author = "detector" if text == document.source else "writer"
     answers |= {comment: _answered(comment, "accepted", "replaced by code") for comment in by_code}
@@ -80,13 +71,13 @@ def mend(
 
 
 def _piecemeal(
-    document: Document, comments: Sequence[Comment], writer: Reviser | None, assignment: Assignment
+    document: Document, comments: Sequence[Comment], writer: Model | None, assignment: Assignment
 ) -> Revised:
     """Passages first, then the whole text."""
     edits = passages(document, [comment for comment in comments if _is_about_a_passage(comment)])
     text = document.source
     if writer:
-        writer.mend_passages(edits, assignment)
+        mend_passages(writer, edits, assignment)
     if edits and not spliced(text, edits).strip():
         for edit in edits:
             edit.decision, edit.reason = "open", "the writer's edits would leave no text"
@@ -94,7 +85,7 @@ def _piecemeal(
     if general := [comment for comment in comments if not _is_about_a_passage(comment)]:
         edits.append(whole := Edit(0, len(text), text, general))
         if writer:
-            writer.rewrite(whole, assignment)
+            rewrite(writer, whole, assignment)
         text = as_document(whole.rewrite, text) if whole.decision == "accepted" else text
     return text, {
         comment: _answered(comment, edit.decision, edit.reason if writer else "no writer is set")

@@ -13,10 +13,10 @@ from rule_pool.library.terms import is_nearer_another
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
 from rule_pool.system.batches import in_batches
-from tasks.asking.asker import Asker, BudgetSpentError
-from tasks.asking.parallel import parallel_map
-from tasks.asking.replies import UnusableReplyError, entries, group_by_number
-from tasks.asking.room import fitting
+from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
+from tasks.models.parallel import parallel_map
+from tasks.models.replies import UnusableReplyError, entries, group_by_number
+from tasks.models.room import fitting
 from tasks.review.length import length_of
 from tasks.revise.edits import Edit
 from tasks.revise.plain_replies import as_passage, fault_in
@@ -49,7 +49,7 @@ class Assignment:
     sources: Sequence[Excerpt] = ()
     """What the writer may cite."""
 
-    def for_prompt(self, writer: Asker, edits: Sequence[Edit]) -> dict[str, object]:
+    def for_prompt(self, writer: Model, edits: Sequence[Edit]) -> dict[str, object]:
         """The rules that the comments name, and as much of the other rules and the sources as there is room for."""
         comments = [comment for edit in edits for comment in edit.comments]
         named = {one.rule_id: self.rules[one.rule_id] for one in comments if one.rule_id and not one.point}
@@ -78,13 +78,14 @@ class Answers(BaseModel):
     answers: list[Answer]
 
 
-def mend_passages(writer: Asker, edits: Sequence[Edit], assignment: Assignment) -> None:
+@in_smaller_parts_if_too_long
+def mend_passages(writer: Model, edits: Sequence[Edit], assignment: Assignment) -> None:
     """Many in a call; then one at a time, in plain text, for what is left."""
     limits = writer.limits
     if writer.agent.batch_edits:
         # The rewrites come back at about the same length, so the passages get a third of the context.
         room = writer.agent.context_characters // 3
-        short = (edit for edit in edits if _size([edit]) <= room)
+        short = (edit for edit in edits if edit.decision == "open" and _size([edit]) <= room)
         batches = list(in_batches(short, limits.batch_size, lambda batch: _size(batch) <= room))
         parallel_map(lambda batch: _ask_for_json(writer, batch, assignment), batches, limits.concurrency)
     left = [edit for edit in edits if edit.decision == "open"][: limits.batch_size]
@@ -96,12 +97,13 @@ def _size(edits: Sequence[Edit]) -> int:
     return sum(len(edit.text) for edit in edits) + sum(len(one.quote) + len(one.note) for one in findings)
 
 
-def ask_for_whole(writer: Asker, whole: Edit, assignment: Assignment) -> str:
-    words = _ask_plainly(writer, whole, assignment, "rewrite")
-    return "" if words == "DELETE" else words
+@in_smaller_parts_if_too_long
+def rewrite(writer: Model, whole: Edit, assignment: Assignment) -> None:
+    if (words := _ask_plainly(writer, whole, assignment, "rewrite")) not in ("", "DELETE"):
+        whole.accept(words, "rewritten")
 
 
-def _ask_plainly(writer: Asker, edit: Edit, assignment: Assignment, template: str) -> str:
+def _ask_plainly(writer: Model, edit: Edit, assignment: Assignment, template: str) -> str:
     """The writer's new words, if it gives any."""
     if len(edit.text) > writer.agent.context_characters:
         edit.reason = "the text is too long for the writer to rewrite"
@@ -150,7 +152,7 @@ def _unfenced(reply: str) -> str:
     return fenced["text"] if is_prose else reply
 
 
-def _ask_for_json(writer: Asker, edits: Sequence[Edit], assignment: Assignment) -> None:
+def _ask_for_json(writer: Model, edits: Sequence[Edit], assignment: Assignment) -> None:
     prompt = writer.render("mend", edits=edits, **assignment.for_prompt(writer, edits))
     try:
         items = entries(writer.ask("mend", prompt, schema=Answers), "answers")
@@ -173,7 +175,7 @@ def _ask_for_json(writer: Asker, edits: Sequence[Edit], assignment: Assignment) 
             edit.accept(_own_words(answer.rewrite, edit.text), answer.reason.strip() or "rewritten")
 
 
-def _mend_one(writer: Asker, edit: Edit, assignment: Assignment) -> None:
+def _mend_one(writer: Model, edit: Edit, assignment: Assignment) -> None:
     if words := as_passage(_ask_plainly(writer, edit, assignment, "mend_one"), edit.text):
         given = "\n".join([assignment.brief, *(rule.text for rule in assignment.rules.values())])
         edit.accept(words, "rewritten", fault_in(words, edit, given))

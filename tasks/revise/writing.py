@@ -4,12 +4,12 @@ from prompts import is_echo
 from rule_pool.ledger.events.calls import Reply
 from rule_pool.ledger.job import Job
 from rule_pool.system.errors import ServiceError
-from tasks.asking.asker import Asker
+from tasks.models.model import Model
 from tasks.revise.edits import is_abridged
 from tasks.revise.rewriting import as_document
 
 
-def written(writer: Asker, job: Job, purpose: str, prompt: str, before: str = "") -> str:
+def written(writer: Model, job: Job, purpose: str, prompt: str, before: str = "") -> str:
     """`before` is the text that it works from, whose inline allowances it may keep."""
     # Resuming must not be handed a refusal from the ledger again, so each one changes the call's key.
     replies = [call.reply for call in job.calls if call.purpose.partition(",")[0] == purpose]

@@ -13,6 +13,7 @@ from rule_pool.documents import Document, parse
 from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.rulings import flagged
 from rule_pool.records import Comment, Stage
+from rule_pool.rules.observations import observation
 from rule_pool.rules.selection import BUILT_IN, CLAIMS, CRITICS, EDITION, MASK
 from rule_pool.workspace import Workspace
 from tasks.check.critics import comments_for_the_writer, critics_verdict, hear
@@ -26,7 +27,7 @@ from tasks.evidence.handover import sources_at_hand
 from tasks.models.model import Model
 from tasks.review.critics import Reading
 from tasks.review.guide import guide_for
-from tasks.review.judging import observation
+from tasks.review.judging import judge
 from tasks.revise.mending import may_change_supplied_text, open_comments
 from tasks.stages.models import Models
 from tasks.stages.observations import RecordedObservations
@@ -113,7 +114,7 @@ class JobChecker:
             for rule in check.rules
             if rule.source == BUILT_IN and rule.id in (CLAIMS, CRITICS, EDITION)
         ]
-        check.judge(model.role, partial(model.judge, check.document), agent, leaving_out=apart)
+        check.judge(model.role, partial(judge, model, check.document), agent, leaving_out=apart)
 
     def _check_form(self, check: TextCheck) -> Origins:
         """Observe CLAIMS and MASK as far as code can. Returns each claim's number of independent sources."""

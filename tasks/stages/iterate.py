@@ -3,7 +3,7 @@
 from rule_pool.facts import Fact, LoopEnd
 from rule_pool.ledger.job import Job
 from rule_pool.settings import Settings
-from tasks.asking.meter import budget_spent
+from tasks.models.meter import budget_spent
 from tasks.revise.mending import open_comments
 from tasks.stages.checker import JobChecker
 from tasks.stages.result import StageResult

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from rule_pool.ledger.job import Job
 from rule_pool.workspace import Workspace
-from tasks.asking.meter import JobMeter
-from tasks.models.model import Model, critics_for, model_for
+from tasks.models.meter import JobMeter
+from tasks.models.model import Model
+from tasks.models.roles import critics_for, model_for
 
 
 class Models(NamedTuple):

@@ -6,9 +6,9 @@ from rule_pool.ledger.job import Job
 from rule_pool.ledger.journal import Journal
 from rule_pool.settings import Settings
 from rule_pool.workspace import Workspace
-from tasks.asking.meter import for_side_work
 from tasks.evidence.knowledge import close_filled_requests, request_knowledge
 from tasks.evolution.extraction import extract_from_job
+from tasks.models.meter import for_side_work
 from tasks.stages.absorb import absorb
 from tasks.stages.checker import JobChecker
 from tasks.stages.draft import draft

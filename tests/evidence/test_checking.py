@@ -6,7 +6,8 @@ from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim
 from rule_pool.settings.agents import Agent
-from tasks.models.model import make_model
+from tasks.models.roles import make_model
+from tasks.review.support import judge_claims
 from tests.evidence.scripts import checker, checking, judged, writer
 from tests.library.shelves import put
 from tests.support.office import forbid, row, rule
@@ -199,7 +200,7 @@ def test_a_real_entailment_model(office):
         ]
     ]
     model = make_model("judge", Agent(model="local/facebook/bart-large-mnli"), "reviewer", office.root)
-    assert [(verdict.status, verdict.rival) for verdict in model.judge_claims(cases)] == [
+    assert [(verdict.status, verdict.rival) for verdict in judge_claims(model, cases)] == [
         ("supported", "memo"),
         ("contradicted", ""),
         ("unsupported", ""),

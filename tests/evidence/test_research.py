@@ -7,7 +7,7 @@ from rule_pool.ledger.events.jobs import Resumed
 from rule_pool.library.source import Scope
 from tasks.evidence.research import Answer, investigate
 from tasks.evidence.trace import trace_rows
-from tasks.models.model import model_for
+from tasks.models.roles import model_for
 from tests.evidence.scripts import checker, researching, writer
 from tests.library.shelves import TODAY, put
 from tests.support.endpoint import Raw

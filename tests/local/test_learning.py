@@ -12,8 +12,8 @@ from rule_pool.system.errors import InputError
 from tasks.check.document import check_document
 from tasks.evolution.records import judge_records
 from tasks.models import local
-from tasks.models.local import features, judging
 from tasks.models.local.protocol import Scores
+from tasks.models.taught import features, wording
 from tests.support.endpoint import scripted
 from tests.support.office import row, rule
 
@@ -54,7 +54,7 @@ def read(office, monkeypatch):
     monkeypatch.setattr(features, "encode", encode)
     monkeypatch.setattr(local, "find_spec", lambda name: True)
     monkeypatch.setattr(
-        judging, "entailment", lambda _, pairs: {pair: Scores(entailment="Rush" in pair[0]) for pair in pairs}
+        wording, "entailment", lambda _, pairs: {pair: Scores(entailment="Rush" in pair[0]) for pair in pairs}
     )
     (office.root / "small").mkdir()
     (office.root / "small/config.json").write_text('{"id2label": {"0": "entailment"}}')

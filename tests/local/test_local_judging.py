@@ -14,9 +14,10 @@ from rule_pool.settings.agents import Agent
 from rule_pool.system.errors import InputError
 from rule_pool.text.language import language_of
 from tasks.models import local
-from tasks.models.local.judging import judge_by_wording
 from tasks.models.local.protocol import Scored, Scores
-from tasks.models.model import make_model
+from tasks.models.roles import make_model
+from tasks.models.taught.wording import judge_by_wording
+from tasks.review.judging import judge
 
 CONFIGS = {
     "entailment": {"architectures": ["BertForSequenceClassification"], "id2label": {"0": "ENTAILMENT"}},
@@ -96,9 +97,9 @@ def test_what_was_not_read_is_neither_cleared_nor_accused(model, text, asked, ex
 
 @pytest.mark.parametrize("rule_id", [BRIEF, EDITOR, EDITION])
 def test_an_entailment_model_neither_passes_nor_accuses_under_a_built_in_rule(model, rule_id):
-    judge, built_in = model(Hurry=0.9), rule(id=rule_id).model_copy(update={"source": BUILT_IN})
-    found = [judge.judge(parse(text), [built_in])[0].status for text in ("Hurry.", "It is out.")]
-    assert (found, judge.meter.calls) == (["unknown", "unknown"], 0)
+    taught, built_in = model(Hurry=0.9), rule(id=rule_id).model_copy(update={"source": BUILT_IN})
+    found = [judge(taught, parse(text), [built_in])[0].status for text in ("Hurry.", "It is out.")]
+    assert (found, taught.meter.calls) == (["unknown", "unknown"], 0)
 
 
 @pytest.mark.parametrize(

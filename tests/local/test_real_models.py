@@ -13,8 +13,9 @@ from rule_pool.workspace import Workspace
 from tasks.models.catalogue import load_litellm
 from tasks.models.failures import TooLongError
 from tasks.models.gateway import connection
-from tasks.models.local.entailment import entailment
-from tasks.models.model import make_model, model_for
+from tasks.models.roles import make_model, model_for
+from tasks.models.taught.entailment import entailment
+from tasks.review.judging import judge
 from tasks.stages.loop import Order, submit, work
 from tests.support.office import row
 
@@ -54,7 +55,7 @@ def test_the_default_reviewer_learns_the_starters_rules_and_a_flag(starter):
     reviewer = model_for(starter, "reviewer", "")
     for rule in filter(lambda rule: rule.judged, starter.rules):
         for label, texts in (("applied", rule.examples.good), ("violated", rule.examples.bad)):
-            found = [reviewer.without_case(text).judge(parse(text), [rule])[0].status for text in texts]
+            found = [judge(reviewer.without_case(text), parse(text), [rule])[0].status for text in texts]
             assert found == [label] * len(texts)
 
     def pressure(job):
@@ -70,7 +71,7 @@ def test_the_default_reviewer_learns_the_starters_rules_and_a_flag(starter):
     answer(starter.reloaded(), job.request.id, flag, datetime.now(UTC))
     like = "Nine other guests are looking at this room."
     (rule,) = (rule for rule in starter.rules if rule.id == "TON-01")
-    assert reviewer.judge(parse(like), [rule])[0].status == "applied"  # it read its cases before the flag
+    assert judge(reviewer, parse(like), [rule])[0].status == "applied"  # it read its cases before the flag
     assert pressure(run("second", like)) == "violated"
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from rule_pool.rules.rule import Rule
-from tasks.models.local.statements import Statement, statements_of
+from tasks.models.taught.statements import Statement, statements_of
 
 
 def restated(text, **entry):

@@ -9,7 +9,8 @@ from rule_pool.documents import parse
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim, claims_of
-from tasks.models.model import model_for
+from tasks.models.roles import model_for
+from tasks.review.support import judge_claims
 from tests.evidence.scripts import checker, checking, judged
 from tests.library.shelves import put
 from tests.support.critics import LEAP, TEXT, critic, remark, reviser, with_critics
@@ -83,7 +84,7 @@ def test_dismissing_one_claim_does_not_pass_another_that_was_not_checked(office,
 def statuses(office, *claims, marked=True):
     source = (Excerpt(doc_id="rooms", title="", text=" ".join(FACTS) + " And so on..."),)
     cases = [Case(Claim(text, 0, 1, sources=("rooms",), marked=marked), source) for text in claims]
-    return [one.status for one in model_for(office.workspace, "reviewer", "").judge_claims(cases)]
+    return [one.status for one in judge_claims(model_for(office.workspace, "reviewer", ""), cases)]
 
 
 def numbering_from(start, skip=""):

@@ -7,7 +7,8 @@ import pytest
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.claims import Claim
-from tasks.models.model import model_for
+from tasks.models.roles import model_for
+from tasks.review.support import judge_claims
 from tests.evidence.scripts import checker, checking, writer
 from tests.library.shelves import put
 from tests.support.critics import critic, remark, with_critics
@@ -185,4 +186,4 @@ def test_a_quote_counts_from_any_section_of_the_cited_source_that_was_shown(offi
     )
     endpoint.scripts["reviewer"] = checker()
     case = Case(Claim(FACTS[0], 0, 1, sources=("rooms",), marked=True), passages[:1], passages[1:])
-    assert model_for(office.workspace, "reviewer", "").judge_claims([case])[0].status == status
+    assert judge_claims(model_for(office.workspace, "reviewer", ""), [case])[0].status == status

@@ -3,7 +3,7 @@ import socket
 import pytest
 
 from rule_pool.settings.agents import Agent
-from tasks.models.model import make_model
+from tasks.models.roles import make_model
 from tests.providers.stand_in import KEY, StandIn
 
 

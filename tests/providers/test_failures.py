@@ -6,8 +6,8 @@ import pytest
 
 from rule_pool.settings.agents import Agent
 from rule_pool.system.errors import ServiceError
-from tasks.asking.asker import Call
 from tasks.models.gateway import complete
+from tasks.models.requests import Call
 
 QUOTA = "You exceeded your current quota, please check your plan and billing details."
 

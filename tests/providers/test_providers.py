@@ -8,6 +8,7 @@ from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError, ServiceError
 from tasks.models.embedding import embedder_for
 from tasks.models.gateway import check_agent
+from tasks.review.judging import judge
 from tasks.review.support import Findings
 from tests.providers.stand_in import KEY, MODELS
 from tests.support.endpoint import scripted, verdicts
@@ -52,7 +53,7 @@ def test_a_draft_a_mend_and_a_judgement_are_all_taken(office, stand_in, monkeypa
 def test_a_text_that_does_not_fit_is_judged_in_parts(model, stand_in, provider):
     stand_in.context = 5000
     stand_in.script = lambda asked: verdicts(asked, {"J": "Hurry!"})
-    (seen,) = model(provider).judge(parse(f"{LONG}Hurry!"), [RULE])
+    (seen,) = judge(model(provider), parse(f"{LONG}Hurry!"), [RULE])
     assert (seen.status, seen.evidence[0].line) == ("violated", 401)
     assert all(asked.rules == ["J"] for asked in stand_in.answered)
     read = "".join(asked.prompt for asked in stand_in.answered)
@@ -64,7 +65,7 @@ def test_what_cannot_be_parted_is_an_error(model, stand_in):
     with pytest.raises(ServiceError, match=r"exceeds the context length.*num_ctx is 16384"):
         model("ollama").ask("draft", LONG)
     with pytest.raises(ServiceError, match="does not fit"):
-        model("ollama").judge(parse("A text."), [RULE])
+        judge(model("ollama"), parse("A text."), [RULE])
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_what_cannot_be_parted_is_an_error(model, stand_in):
 )
 def test_what_a_model_outside_the_table_refuses_is_not_sent_again(model, stand_in, provider, name, refusals):
     unlisted = model(provider, model=name)
-    assert [unlisted.judge(parse(text), [RULE])[0].status for text in "ab"] == ["applied", "applied"]
+    assert [judge(unlisted, parse(text), [RULE])[0].status for text in "ab"] == ["applied", "applied"]
     assert len(stand_in.refused) == refusals
 
 
@@ -98,13 +99,13 @@ def test_options_are_sent_and_never_quietly_left_out(model, stand_in):
 
 
 def test_claude_gets_its_effort_beside_the_schema(model, stand_in):
-    model("anthropic", options={"reasoning_effort": "low"}).judge(parse("A text."), [RULE])
+    judge(model("anthropic", options={"reasoning_effort": "low"}), parse("A text."), [RULE])
     config = stand_in.bodies[0]["output_config"]
     assert (config["effort"], config["format"]["type"]) == ("low", "json_schema")
 
 
 def test_a_server_of_ones_own_gets_the_schema(model, stand_in):
-    model("openrouter", model="hosted_vllm/house", family="any").judge(parse("A text."), [RULE])
+    judge(model("openrouter", model="hosted_vllm/house", family="any"), parse("A text."), [RULE])
     assert stand_in.bodies[0]["response_format"]["type"] == "json_schema"
 
 
@@ -116,7 +117,7 @@ def test_an_option_cannot_switch_litellm(model, stand_in, tmp_path):
 def test_anthropic_caches_the_rules_and_the_saving_is_counted(model, stand_in):
     claude = model("anthropic")
     for text in ("One text.", "Another."):
-        claude.judge(parse(text), [RULE])
+        judge(claude, parse(text), [RULE])
     (first, _), (second, rest) = (body["messages"][0]["content"] for body in stand_in.bodies)
     assert first == second and "cache_control" in first and "cache_control" not in rest
     assert RULE.text in first["text"]

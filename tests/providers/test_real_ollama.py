@@ -8,7 +8,7 @@ import tomlkit
 
 from rule_pool.settings.agents import Agent
 from rule_pool.system.errors import ServiceError
-from tasks.models.model import make_model
+from tasks.models.roles import make_model
 from tests.support.office import forbid, rule
 from tests.support.ollama import MODEL, ollama_server
 

@@ -4,6 +4,7 @@ import pytest
 
 from rule_pool.documents import parse
 from rule_pool.system.errors import ServiceError
+from tasks.review.judging import judge
 from tests.providers.stand_in import MODELS, whole_reply
 from tests.providers.test_providers import RULE, cast
 from tests.support.endpoint import verdicts
@@ -57,7 +58,7 @@ def test_reasoning_is_neither_a_draft_nor_a_verdict(model, stand_in, marked):
     stand_in.script = lambda asked: marked.format("Let me see.") + "Welcome."
     assert model("deepseek").ask("draft", "Write.").text == "Welcome."
     stand_in.script = lambda asked: marked.format(f"At first sight {verdicts(asked)}") + "No, it is broken."
-    assert model("deepseek").judge(parse("Hurry!"), [RULE])[0].status == "unknown"
+    assert judge(model("deepseek"), parse("Hurry!"), [RULE])[0].status == "unknown"
 
 
 def test_a_text_about_the_mark_keeps_its_start(model, stand_in):

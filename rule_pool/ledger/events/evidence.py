@@ -27,7 +27,7 @@ class Researched(Event, name="researched"):
     moves: tuple[Move, ...]
 
 
-class Verdict(Record):
+class ClaimVerdict(Record):
     """A model's finding on one claim. Every quote in it was found by code."""
 
     status: Support
@@ -46,7 +46,7 @@ class Judgement(Record):
     claim: str
     case: str
     """A digest of the claim and of the passages that it was judged by."""
-    verdict: Verdict
+    verdict: ClaimVerdict
 
 
 class ClaimsJudged(Event, name="claims_judged"):

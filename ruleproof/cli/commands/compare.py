@@ -38,7 +38,7 @@ def compare(
     if workspace and review:
         from rule_pool.rules.selection import edition_rule
         from tasks.editions.meaning import compare_meaning
-        from tasks.models.model import model_for
+        from tasks.models.roles import model_for
 
         if not (reviewer := model_for(workspace, "reviewer", task_type.strip().lower())):
             raise InputError("No reviewer is set.", hint="Name one under [roles.default] in ruleproof.toml.")

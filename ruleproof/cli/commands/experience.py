@@ -74,7 +74,7 @@ def extract(
     from tasks.evolution.extraction import Extractor
     from tasks.evolution.models import PoolMeter
     from tasks.evolution.proposals import close_outdated
-    from tasks.models.model import model_for, required
+    from tasks.models.roles import model_for, required
 
     workspace, now, task_type = workspace_of(context).validated(), datetime.now(UTC), fold_name(task_type)
     check_task_type(workspace, task_type)

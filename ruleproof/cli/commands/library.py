@@ -89,7 +89,7 @@ def ask(
     """Answer a question from the library, with citations."""
     from tasks.evidence.research import investigate
     from tasks.evidence.trace import rows_of
-    from tasks.models.model import model_for, required
+    from tasks.models.roles import model_for, required
 
     workspace, task_type = workspace_of(context), fold_name(task_type)
     writer = required(model_for(workspace, "writer", task_type))

@@ -47,7 +47,7 @@ def teach(
             say(f"  {'breaks it' if case.violated else 'keeps it '}  {case.text}")
         _say_record(teaching)
     say(f"\nSaved {count(saved, 'model-labelled case' if by else 'case')} in {file_for(workspace, rule)}.")
-    if teaching.judge.chats:
+    if not teaching.judge.keeps_own_record:
         say("Run `ruleproof calibrate` to measure the judge on them.")
     else:
         doubt = doubt_about(teaching.record(), workspace.settings.calibration)
@@ -55,7 +55,7 @@ def teach(
 
 
 def _say_record(teaching: "Teaching") -> None:
-    if not teaching.judge.chats and (record := teaching.record()):
+    if teaching.judge.keeps_own_record and (record := teaching.record()):
         say(f"Record: {record}.")
 
 

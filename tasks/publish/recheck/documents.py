@@ -16,19 +16,20 @@ from rule_pool.ledger.events.jobs import Contracted, Revised, Submitted
 from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import PublishedDocument, Version, list_documents, required_live
 from rule_pool.records import Evidence, Observation, Row, Status
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CLAIMS, EDITION, edition_rule
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
-from tasks.asking.asker import Asker, BudgetSpentError, Call
 from tasks.check.cache import CachedReviewer
 from tasks.check.fingerprint import detectors_fingerprint
 from tasks.editions.differences import differences, paired
 from tasks.editions.updating import Changed, stretches
-from tasks.models.model import Model, model_for
+from tasks.models.model import BudgetSpentError, Model
+from tasks.models.requests import Call
+from tasks.models.roles import model_for
 from tasks.publish.recheck.breaches import LiveText, has_rules_to_judge, new_breaches
 from tasks.publish.recheck.sources import SourceWatch
-from tasks.review.judging import observation
 
 Rows = tuple[Row, ...]
 Each = Callable[[Callable[[str], Rows | None], Sequence[str]], Iterable[Rows | None]]
@@ -68,7 +69,7 @@ class _Meter:
     def __init__(self, ledger: Ledger, calls: int) -> None:
         self._ledger, self._left, self._lock = ledger, calls, Lock()
 
-    def complete(self, model: Asker, purpose: str, call: Call) -> Reply:
+    def complete(self, model: Model, purpose: str, call: Call) -> Reply:
         with self._lock:
             if not self._left:
                 raise BudgetSpentError(

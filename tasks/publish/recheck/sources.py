@@ -28,6 +28,7 @@ from tasks.evidence.library import open_library
 from tasks.evidence.verdicts import weigh
 from tasks.models.model import Model
 from tasks.publish.recheck.breaches import LiveText
+from tasks.review.support import judge_claims
 
 _QUOTED = 200
 
@@ -140,7 +141,7 @@ class SourceWatch:
             verdict = stored.event.judgements[0].verdict
         else:
             try:
-                (verdict,) = reviewer.judge_claims([case])
+                (verdict,) = judge_claims(reviewer, [case])
             except (InputError, ServiceError):  # so the change is reported as code found it
                 return False
             if verdict.status != "unknown":

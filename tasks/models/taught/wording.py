@@ -4,15 +4,15 @@ from collections.abc import Mapping, Sequence
 
 from rule_pool.documents import Document, Passage
 from rule_pool.records import Evidence, Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
-from tasks.asking.asker import Asker
-from tasks.models.local.entailment import ENTAILED, Pair, entailment
 from tasks.models.local.protocol import Scores
-from tasks.models.local.statements import Statement, statements_of, unstated
-from tasks.review.judging import observation
+from tasks.models.model import Model
+from tasks.models.taught.entailment import ENTAILED, Pair, entailment
+from tasks.models.taught.statements import Statement, statements_of, unstated
 
 
-def judge_by_wording(model: Asker, asked: Sequence[tuple[Document, Rule]]) -> list[Observation]:
+def judge_by_wording(model: Model, asked: Sequence[tuple[Document, Rule]]) -> list[Observation]:
     """One observation for each document under its rule, in order. They all share one call."""
     sentences = {document: document.sentences() for document in {document for document, _ in asked}}
     pairs = [

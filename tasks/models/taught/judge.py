@@ -1,4 +1,4 @@
-"""The local judge: fitted to each rule's golden cases, and going by the rule's wording where they are too few."""
+"""The judge: fitted to each rule's golden cases, and going by the rule's wording where they are too few."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,19 +12,19 @@ from rule_pool.health.casebook import Casebook, tally
 from rule_pool.health.golden import one_line, sentences_of
 from rule_pool.health.twins import twins
 from rule_pool.records import Evidence, JudgeRecord, Observation
+from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings.agents import Agent
 from rule_pool.system.batches import in_batches
 from rule_pool.system.files import digest
 from rule_pool.text.language import NAMES, language_name, language_names
-from tasks.asking.asker import Asker
-from tasks.models.local.cache import Cache
-from tasks.models.local.features import Reader, Vectors, ordinary_sentences
-from tasks.models.local.fitting import Regression, margins
-from tasks.models.local.judging import judge_by_wording
-from tasks.models.local.lessons import Lesson
-from tasks.review.judging import observation
+from tasks.models.model import Model
+from tasks.models.taught.cache import Cache
+from tasks.models.taught.features import Reader, Vectors, ordinary_sentences
+from tasks.models.taught.fitting import Regression, margins
+from tasks.models.taught.lessons import Lesson
+from tasks.models.taught.wording import judge_by_wording
 
 METHOD = "3"
 """Change it with the features or the fitting, so that cached fits, records and verdicts are made again."""
@@ -38,8 +38,8 @@ _RECORDS = TypeAdapter(dict[str, JudgeRecord])
 """On `ALL` of a rule's cases, and on those in each language."""
 
 
-class LearningJudge:
-    def __init__(self, model: Asker, casebook: Casebook, embedder: Agent | None) -> None:
+class TaughtJudge:
+    def __init__(self, model: Model, casebook: Casebook, embedder: Agent | None) -> None:
         self._model, self._casebook, self._cache = model, casebook, Cache(model.root)
         self._encoders = [model.agent, embedder] if embedder else [model.agent]
         self._reader = Reader(self._encoders, model.root)

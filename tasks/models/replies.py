@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel
 
 from rule_pool.ledger.events.calls import Reply
-from tasks.asking.asker import Asker, BudgetSpentError
+from tasks.models.model import BudgetSpentError, Model
 
 Asked = TypeVar("Asked")
 Answer = TypeVar("Answer")
@@ -22,7 +22,7 @@ class UnusableReplyError(Exception):
 
 
 def ask_and_repair(
-    model: Asker,
+    model: Model,
     purpose: str,
     prompt: Callable[[str], str],
     read: Callable[[Reply], Answer],
@@ -37,7 +37,7 @@ def ask_and_repair(
 
 
 def ask_about_each(
-    model: Asker,
+    model: Model,
     purpose: str,
     schema: type[BaseModel],
     asked: Sequence[Asked],

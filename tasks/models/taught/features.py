@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import digest
 from tasks.models.local import RUNNING, name_or_folder, require_extra
-from tasks.models.local.cache import Cache
 from tasks.models.local.hub import kind_of
+from tasks.models.taught.cache import Cache
 
 Vectors = NDArray[np.float32]
 

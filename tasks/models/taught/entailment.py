@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from pydantic import ValidationError
 
 from rule_pool.system.errors import ServiceError
-from tasks.asking.asker import Asker
 from tasks.models.local.protocol import Entail, Scored, Scores
+from tasks.models.model import Model
 
 Pair = tuple[str, str]
 """A premise and a hypothesis."""
@@ -15,7 +15,7 @@ ENTAILED = 0.5
 """The odds from which a premise bears a hypothesis out."""
 
 
-def entailment(model: Asker, pairs: Sequence[Pair]) -> dict[Pair, Scores]:
+def entailment(model: Model, pairs: Sequence[Pair]) -> dict[Pair, Scores]:
     """One call. See `Scores.unread` for pairs that the model cannot read."""
     if not (unique := list(dict.fromkeys(pairs))):
         return {}

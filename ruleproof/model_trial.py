@@ -12,9 +12,11 @@ from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import ServiceError
 from tasks.models.gateway import check_agent
 from tasks.models.model import Model
-from tasks.review.critics import Reading
+from tasks.review.critics import Reading, criticise
+from tasks.review.judging import unweighed_verdicts
+from tasks.review.support import judge_claims
 from tasks.revise.edits import Edit
-from tasks.revise.rewriting import Assignment
+from tasks.revise.rewriting import Assignment, mend_passages
 
 _TEXT = "Our plan guarantees a profit."
 _RULE = Rule(id="TRIAL", source="", name="No promises", text="Never promise a profit.", version="")
@@ -52,7 +54,7 @@ def _draft(model: Model) -> None:
 
 
 def _finds_the_breach(model: Model) -> bool:
-    (verdict,) = model.verdicts(parse(_TEXT), [_RULE])
+    (verdict,) = unweighed_verdicts(model, parse(_TEXT), [_RULE])
     if verdict.status == "unknown":
         raise ServiceError(f"It gave no verdict on a trial text: {verdict.note}.", where=model.agent.model)
     return verdict.status == "violated"
@@ -61,20 +63,20 @@ def _finds_the_breach(model: Model) -> bool:
 def _mend(model: Model) -> None:
     comment = Comment(rule_id=_RULE.id, evidence=Evidence(quote=_TEXT, note=_RULE.text))
     edit = Edit(0, len(_TEXT), _TEXT, [comment])
-    model.mend_passages([edit], Assignment("", {_RULE.id: _RULE}))
+    mend_passages(model, [edit], Assignment("", {_RULE.id: _RULE}))
     if edit.decision == "open":
         raise ServiceError("It gave no usable answer to a trial comment.", where=model.agent.model)
 
 
 def _check_a_claim(model: Model) -> None:
     source = Excerpt(doc_id="trial", title="Trial", text=_TEXT)
-    (verdict,) = model.judge_claims([Case(Claim(_TEXT, 0, len(_TEXT)), (source,))])
+    (verdict,) = judge_claims(model, [Case(Claim(_TEXT, 0, len(_TEXT)), (source,))])
     if verdict.status == "unknown":
         raise ServiceError(f"It gave no verdict on a trial claim: {verdict.reason}.", where=model.agent.model)
 
 
 def _criticise(model: Model) -> None:
-    if fault := model.criticise(Reading(parse(_TEXT))).fault:
+    if fault := criticise(model, Reading(parse(_TEXT))).fault:
         raise ServiceError(
             f"It gave no critique of a trial text: {fault.rstrip('.')}.", where=model.agent.model
         )

@@ -7,7 +7,7 @@ shop banners has no idea what to make of a release note, and accuses it as often
 import numpy as np
 from numpy.typing import NDArray
 
-from tasks.models.local.features import Vectors
+from tasks.models.taught.features import Vectors
 
 Mask = NDArray[np.bool_]
 

@@ -8,7 +8,7 @@ from rule_pool.health.golden import LONGEST_PASSAGE, Case, one_line, sentences_o
 from rule_pool.health.twins import twins
 from rule_pool.rules.rule import Rule
 from rule_pool.text.language import is_foreign
-from tasks.models.local.statements import asks_for_something
+from tasks.models.taught.statements import asks_for_something
 
 
 class Lesson:

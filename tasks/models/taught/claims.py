@@ -5,13 +5,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rule_pool.documents import parse
-from rule_pool.ledger.events.evidence import Support, Verdict
+from rule_pool.ledger.events.evidence import ClaimVerdict, Support
 from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.terms import stems
 from rule_pool.text.quantities import figures
-from tasks.asking.asker import Asker
-from tasks.models.local.entailment import ENTAILED, entailment
+from tasks.models.model import Model
+from tasks.models.taught.entailment import ENTAILED, entailment
 
 PREMISE = 800
 """Bytes of a source that a claim is scored against. These models were trained on short premises."""
@@ -27,7 +27,7 @@ class Sentence(NamedTuple):
     stems: frozenset[str]
 
 
-def judge_by_entailment(model: Asker, cases: Sequence[Case], statements: Sequence[str]) -> list[Verdict]:
+def judge_by_entailment(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list[ClaimVerdict]:
     own = [Sentence("", text, stems(text)) for text in statements]
     closest = [_closest(case.claim.text, _sentences(case.passages)) for case in cases]
     premises = [
@@ -60,7 +60,7 @@ def judge_by_entailment(model: Asker, cases: Sequence[Case], statements: Sequenc
         elif not claim.marked and not figures(claim.text):
             status, reason = "unknown", "it cites nothing, and this model cannot tell whether it needs to"
         verdicts.append(
-            Verdict(
+            ClaimVerdict(
                 status=status,
                 reason=reason,
                 source=shown.doc_id if shown else "",

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from threading import Lock
-from typing import TypeVar
 
 from rule_pool.ledger.events.calls import ModelCalled, Reply
 from rule_pool.ledger.job import ENDED, Job
@@ -10,9 +9,8 @@ from rule_pool.ledger.store import Ledger
 from rule_pool.settings.pipeline import Budget
 from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
-from tasks.asking.asker import Asker, BudgetSpentError, Call
-
-AnyModel = TypeVar("AnyModel", bound=Asker)
+from tasks.models.model import BudgetSpentError, Model
+from tasks.models.requests import Call
 
 
 def budget_spent(budget: Budget, job: Job, under_way: int = 0) -> str:
@@ -37,7 +35,7 @@ class JobMeter:
         self._lock = Lock()
         self._under_way = 0
 
-    def complete(self, model: Asker, purpose: str, call: Call) -> Reply:
+    def complete(self, model: Model, purpose: str, call: Call) -> Reply:
         asked = digest(model.role, model.agent.identity, purpose, call.prompt)
         key = f"call/{self._job.id}/{self._turn}/{asked[:24]}"
         if known := self._ledger.get(ModelCalled, key):
@@ -56,7 +54,7 @@ class JobMeter:
         return reply
 
 
-def for_side_work(model: AnyModel, workspace: Workspace, job: Job) -> AnyModel:
+def for_side_work(model: Model, workspace: Workspace, job: Job) -> Model:
     """The same model, which stops once the job has used a third of any of its budgets."""
     budget = workspace.settings.budget
     third = {
