@@ -31,7 +31,7 @@ class Catalogue:
         self._run = connection.execute
 
     @property
-    def edition(self) -> int:
+    def version(self) -> int:
         """Differs after every change."""
         return int(self._run("PRAGMA user_version").fetchone()[0])
 
@@ -89,7 +89,7 @@ class Catalogue:
         self._run("INSERT INTO files VALUES (?, ?, NULL, 0, ?)", [path, stamp, fault])
 
     def remove(self, path: str) -> None:
-        """Every change begins with this, so it is what starts a new edition."""
+        """Every change begins with this, so it is what starts a new version."""
         self._run("DELETE FROM keywords WHERE rowid IN (SELECT id FROM chunks WHERE path = ?)", [path])
         self._run("DELETE FROM chunks WHERE path = ?", [path])
         self._run("DELETE FROM files WHERE path = ?", [path])

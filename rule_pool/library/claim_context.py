@@ -14,16 +14,18 @@ _FURTHEST = 3
 """Sentences that a chain of pronouns is followed back through."""
 
 
-class Setting(NamedTuple):
+class ClaimContext(NamedTuple):
     under: str
+    """Its headings and, in a list or table, the lead-in."""
     after: str
+    """The sentences that its pronouns refer back to."""
 
 
-def settings_of(
+def contexts_of(
     document: Document, blocks: Iterable[Sequence[Passage]], words: Callable[[Passage], str]
-) -> dict[int, Setting]:
+) -> dict[int, ClaimContext]:
     """For each sentence of each block, by its start."""
-    found: dict[int, Setting] = {}
+    found: dict[int, ClaimContext] = {}
     headings: dict[int, str] = {}
     lead_in = ""
     chain: list[str] = []
@@ -33,7 +35,7 @@ def settings_of(
         under = " > ".join(filter(None, (*headings.values(), lead_in if is_listed else "")))
         for sentence, text in zip(sentences, said, strict=True):
             chain = chain[-_FURTHEST:] if first.kind != "cell" and _REFERS_BACK.search(text) else []
-            found[sentence.start] = Setting(under, " ".join(chain))
+            found[sentence.start] = ClaimContext(under, " ".join(chain))
             chain.append(text)
         if first.kind in ("heading", "title"):
             level = _level(document.source, first)

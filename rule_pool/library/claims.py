@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from rule_pool.documents import Block, Document, Passage, fold
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.documents.formats.markdown import CITATION
-from rule_pool.library.claim_context import settings_of
+from rule_pool.library.claim_context import contexts_of
 from rule_pool.library.source import slug
 from rule_pool.text.quantities import figures, figures_in
 from rule_pool.text.sentences import count_words
@@ -83,8 +83,8 @@ def claims_of(document: Document, known: Container[str]) -> list[Claim]:
         else:
             for at in places:
                 _add_block(claims, units[at], known)
-    settings = settings_of(document, units, lambda sentence: _read(sentence, known).text)
-    return [replace(c, under=settings[c.start].under, after=settings[c.start].after) for c in claims]
+    contexts = contexts_of(document, units, lambda sentence: _read(sentence, known).text)
+    return [replace(c, under=contexts[c.start].under, after=contexts[c.start].after) for c in claims]
 
 
 def without_marks(passage: Passage) -> str:

@@ -10,7 +10,7 @@ from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.library import ranking
 from rule_pool.library.catalogue import FILE, Catalogue, open_catalogue
 from rule_pool.library.chunks import Chunk
-from rule_pool.library.shelf import Shelf
+from rule_pool.library.snapshot import Snapshot
 from rule_pool.library.source import Scope, Source, slug, superseded
 from rule_pool.library.syncing import Synced, sync_files
 from rule_pool.library.terms import terms
@@ -29,7 +29,7 @@ class Library:
     def __init__(self, workspace: Workspace, embedder: Embedder | None = None) -> None:
         self.vectors = embedder and VectorIndex(workspace, "library", embedder)
         self._workspace = workspace
-        self._shelf: Shelf | None = None
+        self._snapshot: Snapshot | None = None
         self._embedded: tuple[int, int] | None = None
 
     def sync(self, progress: Progress = no_progress, *, rebuild: bool = False) -> Synced:
@@ -42,11 +42,13 @@ class Library:
                     self.vectors.discard()
             with open_catalogue(state, writing=True) as catalogue:
                 counts = sync_files(catalogue, self._workspace.root / "library", progress)
-            with self._reading() as (catalogue, shelf):
-                if self.vectors and self._embedded != (shelf.edition, self.vectors.count()):
+            with self._reading() as (catalogue, snapshot):
+                if self.vectors and self._embedded != (snapshot.version, self.vectors.count()):
                     self.vectors.sync(catalogue.texts(), progress)
-                    self._embedded = shelf.edition, len(shelf.by_key)
-                return Synced(len(shelf.sources), *counts, [*catalogue.faults(), *_dangling(shelf.sources)])
+                    self._embedded = snapshot.version, len(snapshot.by_key)
+                return Synced(
+                    len(snapshot.sources), *counts, [*catalogue.faults(), *_dangling(snapshot.sources)]
+                )
 
     @property
     def method(self) -> str:
@@ -55,8 +57,8 @@ class Library:
     @property
     def sources(self) -> Mapping[str, Source]:
         """All of them, whatever the scope."""
-        with self._reading() as (_, shelf):
-            return shelf.sources
+        with self._reading() as (_, snapshot):
+            return snapshot.sources
 
     def search(
         self, query: str, scope: Scope, count: int = 8, mask: Mapping[str, float] | None = None
@@ -75,8 +77,8 @@ class Library:
 
     def read(self, doc_id: str, scope: Scope, section: int = 1) -> Excerpt:
         """The id is only ever looked up. It is never used as a path."""
-        with self._reading() as (catalogue, shelf):
-            source = shelf.sources.get(slug(doc_id))
+        with self._reading() as (catalogue, snapshot):
+            source = snapshot.sources.get(slug(doc_id))
             if not source or not scope.may_see(source):
                 raise InputError(
                     f"The library has no source {doc_id!r:.80}.", hint="Use an id from a search."
@@ -89,32 +91,32 @@ class Library:
 
     def text(self, doc_id: str) -> str:
         """For code to compare, whatever the scope. Never for a prompt."""
-        with self._reading() as (catalogue, shelf):
-            return catalogue.text(shelf.sources[doc_id].path)
+        with self._reading() as (catalogue, snapshot):
+            return catalogue.text(snapshot.sources[doc_id].path)
 
     def best_section(self, doc_id: str, query: str) -> int:
-        with self._reading() as (catalogue, shelf):
-            if shelf.sources[doc_id].sections == 1:
+        with self._reading() as (catalogue, snapshot):
+            if snapshot.sources[doc_id].sections == 1:
                 return 1
-            scores = self._score(catalogue, shelf, query, set(shelf.by_source[doc_id]), 5)
-            return shelf.places[max(scores, key=scores.__getitem__)][1] if scores else 1
+            scores = self._score(catalogue, snapshot, query, set(snapshot.by_source[doc_id]), 5)
+            return snapshot.places[max(scores, key=scores.__getitem__)][1] if scores else 1
 
     def _ranked(
         self, query: str, scope: Scope, count: int, mask: Mapping[str, float]
     ) -> list[tuple[Source, Chunk, float]]:
-        with self._reading() as (catalogue, shelf):
-            among = shelf.open_to(scope)
-            scores = self._score(catalogue, shelf, query, among, max(CANDIDATES, 2 * count))
-            best = {shelf.places[chunk]: chunk for chunk in sorted(scores, key=scores.__getitem__)}
+        with self._reading() as (catalogue, snapshot):
+            among = snapshot.open_to(scope)
+            scores = self._score(catalogue, snapshot, query, among, max(CANDIDATES, 2 * count))
+            best = {snapshot.places[chunk]: chunk for chunk in sorted(scores, key=scores.__getitem__)}
             weighed = {
-                place: ranking.masked(scores[chunk], mask.get(shelf.sources[place[0]].about.domain, 1))
+                place: ranking.masked(scores[chunk], mask.get(snapshot.sources[place[0]].about.domain, 1))
                 for place, chunk in best.items()
             }
             top = ranking.spread(weighed)[:count]
-            return [(shelf.sources[place[0]], catalogue.chunk(best[place]), score) for place, score in top]
+            return [(snapshot.sources[place[0]], catalogue.chunk(best[place]), score) for place, score in top]
 
     def _score(
-        self, catalogue: Catalogue, shelf: Shelf, query: str, among: set[int], count: int
+        self, catalogue: Catalogue, snapshot: Snapshot, query: str, among: set[int], count: int
     ) -> dict[int, float]:
         if not among or not query.strip():
             return {}
@@ -125,18 +127,18 @@ class Library:
             found = self.vectors.nearest(
                 query[:2000],
                 min(count, len(among)),
-                lambda key: not among.isdisjoint(shelf.by_key.get(key, ())),
+                lambda key: not among.isdisjoint(snapshot.by_key.get(key, ())),
             )
-            nearest = {chunk: found[key] for key in found for chunk in shelf.by_key[key] if chunk in among}
+            nearest = {chunk: found[key] for key in found for chunk in snapshot.by_key[key] if chunk in among}
         return ranking.fuse(keywords, nearest)
 
     @contextmanager
-    def _reading(self) -> Iterator[tuple[Catalogue, Shelf]]:
+    def _reading(self) -> Iterator[tuple[Catalogue, Snapshot]]:
         with open_catalogue(self._workspace.state) as catalogue:
-            shelf = self._shelf
-            if not shelf or shelf.edition != catalogue.edition:
-                shelf = self._shelf = Shelf(catalogue)
-            yield catalogue, shelf
+            snapshot = self._snapshot
+            if not snapshot or snapshot.version != catalogue.version:
+                snapshot = self._snapshot = Snapshot(catalogue)
+            yield catalogue, snapshot
 
 
 def _dangling(sources: Mapping[str, Source]) -> Iterator[str]:

@@ -15,7 +15,7 @@ from tasks.editions.outline import Part, outline
 from tasks.editions.updating import Changed, spacing, stretches
 from tasks.models.model import Model
 from tasks.models.parallel import parallel_map
-from tasks.models.room import fitting
+from tasks.models.prompt_room import fitting
 from tasks.revise.writing import written
 
 

@@ -19,11 +19,11 @@ from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import ServiceError
 from rule_pool.system.files import digest
 from rule_pool.system.secrets import redact
+from rule_pool.text.cutting import cut
 from rule_pool.text.shorten import clipped
 from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
+from tasks.models.prompt_room import fitting
 from tasks.models.replies import UnusableReplyError, ask_about_each, ask_and_repair, entries, group_by_number
-from tasks.models.room import fitting
-from tasks.review.judging import split
 from tasks.review.length import length_of
 from tasks.review.quotes import find_quote
 
@@ -51,7 +51,7 @@ class Critique:
     """Why the critic could not be heard."""
 
 
-class Said(BaseModel):
+class CriticComment(BaseModel):
     grade: Grade
     quote: str = ""
     problem: str
@@ -59,19 +59,19 @@ class Said(BaseModel):
     lesson: str = ""
 
 
-class Comments(BaseModel):
-    comments: list[Said]
+class CriticComments(BaseModel):
+    comments: list[CriticComment]
 
 
-class Look(BaseModel):
+class PointOutcome(BaseModel):
     point: int
     outcome: Outcome
     quote: str = ""
     reason: str = ""
 
 
-class Looks(BaseModel):
-    points: list[Look]
+class PointOutcomes(BaseModel):
+    points: list[PointOutcome]
 
 
 def criticise(critic: Model, reading: Reading) -> Critique:
@@ -88,7 +88,7 @@ def criticise(critic: Model, reading: Reading) -> Critique:
 
 
 @in_smaller_parts_if_too_long
-def _ask_all(critic: Model, reading: Reading) -> list[Said]:
+def _ask_all(critic: Model, reading: Reading) -> list[CriticComment]:
     return [one for told in questions(critic, reading) for one in _ask(critic, reading.document, told)]
 
 
@@ -106,7 +106,8 @@ def questions(critic: Model, reading: Reading) -> list[dict[str, object]]:
         "fault": "",
     }
     room = context - len(critic.render("critique", **told, text="", sources=(), part=1, parts=2))
-    parts = split(text, max(room, context // 2))
+    size = max(room, context // 2)
+    parts = list(cut(text, size, size // 2))
     return [
         told
         | {
@@ -150,7 +151,8 @@ def _look_again(critic: Model, reading: Reading, exchanges: Sequence[Exchange]) 
     def read(exchange: Exchange, own: Sequence[Any]) -> SecondLook | None:
         try:
             (look,) = (
-                Look.model_validate(_tidied(one, "outcome") | {"point": exchange.number}) for one in own
+                PointOutcome.model_validate(_tidied(one, "outcome") | {"point": exchange.number})
+                for one in own
             )
         except ValueError:
             raise UnusableReplyError(_UNCLEAR) from None
@@ -162,7 +164,7 @@ def _look_again(critic: Model, reading: Reading, exchanges: Sequence[Exchange]) 
     looks = ask_about_each(
         critic,
         "reconsider",
-        Looks,
+        PointOutcomes,
         exchanges,
         prompt=prompt,
         read=read,
@@ -172,16 +174,16 @@ def _look_again(critic: Model, reading: Reading, exchanges: Sequence[Exchange]) 
     return [look for look in looks if look]
 
 
-def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[Said]:
+def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[CriticComment]:
     """The repair is for a reply's form or for its quotes, and never loses a grave point."""
     replies: list[str] = []
-    first: list[Said] = []
-    misquoted: list[Said] = []
+    first: list[CriticComment] = []
+    misquoted: list[CriticComment] = []
 
     def prompt(fault: str) -> str:
         return critic.render("critique", **told | {"misquoted": misquoted, "fault": fault})
 
-    def read(reply: Reply) -> list[Said]:
+    def read(reply: Reply) -> list[CriticComment]:
         replies.append(reply.text)
         said = _comments_in(reply)
         if len(replies) == 1:
@@ -192,7 +194,7 @@ def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[Sai
         return said
 
     try:
-        last = ask_and_repair(critic, "critique", prompt, read, Comments)
+        last = ask_and_repair(critic, "critique", prompt, read, CriticComments)
     except (UnusableReplyError, BudgetSpentError, ServiceError):
         if not first:
             raise
@@ -205,20 +207,20 @@ def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[Sai
     return last if any(one.grade == "must" for one in last) else [*_musts_in(replies[0]), *last]
 
 
-def _comments_in(reply: Reply) -> list[Said]:
+def _comments_in(reply: Reply) -> list[CriticComment]:
     try:
-        return [Said.model_validate(_tidied(one, "grade")) for one in entries(reply, "comments")]
+        return [CriticComment.model_validate(_tidied(one, "grade")) for one in entries(reply, "comments")]
     except ValueError:
         raise UnusableReplyError("a comment had no problem, or no grade of must, should or may") from None
 
 
-def _musts_in(reply: str) -> Iterator[Said]:
+def _musts_in(reply: str) -> Iterator[CriticComment]:
     """The whole comments of a broken reply that may be grave. A grade such as "critical" counts as must."""
     for opening in re.finditer(r'\{\s*"', reply):
         with suppress(ValueError, RecursionError):
             item = _tidied(json.JSONDecoder().raw_decode(reply, opening.start())[0], "grade")
             if item["grade"].isalpha() and item["grade"] not in ("should", "may", "none"):
-                yield Said.model_validate(item | {"grade": "must"})
+                yield CriticComment.model_validate(item | {"grade": "must"})
 
 
 def _tidied(item: Any, choice: str) -> Any:
@@ -229,7 +231,7 @@ def _tidied(item: Any, choice: str) -> Any:
     return {key: value for key, value in given.items() if value} | {choice: str(given.get(choice)).lower()}
 
 
-def _anchored(said: Said, document: Document) -> Remark:
+def _anchored(said: CriticComment, document: Document) -> Remark:
     found, problem = find_quote(document, said.quote), said.problem
     if said.quote and not found:
         problem += f" (The critic quoted words that are not in the text: “{clipped(said.quote, 80)}”)"

@@ -12,6 +12,7 @@ from rule_pool.records import Evidence, Observation
 from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.system.batches import in_batches
+from rule_pool.text.cutting import cut
 from tasks.models.model import Model, in_smaller_parts_if_too_long
 from tasks.models.parallel import parallel_map
 from tasks.models.replies import UnusableReplyError, ask_about_each
@@ -80,23 +81,10 @@ def questions(model: Model, document: Document, rules: Sequence[Rule]) -> list[Q
 
     asked: list[Question] = []
     for batch in in_batches(rules, model.limits.batch_size, lambda batch: overhead(batch) <= context / 2):
-        parts = split(document.source, max(context - overhead(batch), context // 2))
+        room = max(context - overhead(batch), context // 2)
+        parts = list(cut(document.source, room, room // 2))
         asked += [Question(batch, text, n, len(parts), length) for n, text in enumerate(parts, start=1)]
     return asked
-
-
-def split(text: str, size: int) -> list[str]:
-    """Parts that add up to the whole, cut at the largest break in the second half of each."""
-    parts, start = [], 0
-    while len(text) - start > size:
-        breaks = (
-            text.rfind(mark, start + size // 2, start + size)
-            for mark in ("\n\n", "\n\r", "\n", "。", ". ", " ")
-        )
-        end = next((found + 1 for found in breaks if found >= 0), start + size)
-        parts.append(text[start:end])
-        start = end
-    return [*parts, text[start:]]
 
 
 def _ask(model: Model, document: Document, question: Question) -> list[Observation]:
@@ -108,7 +96,7 @@ def _ask(model: Model, document: Document, question: Question) -> list[Observati
             accused.add(rule.id)
         elif rule.id in accused:  # asking again is for a better quote, and must not lose a breach
             raise UnusableReplyError("the model said violated, could not quote the words, and took it back")
-        return _substantiate(rule, verdicts, document)
+        return _with_quotes_found(rule, verdicts, document)
 
     return ask_about_each(
         model,
@@ -139,7 +127,7 @@ def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[RuleVerdict]:
     return verdicts
 
 
-def _substantiate(rule: Rule, verdicts: Sequence[RuleVerdict], document: Document) -> Observation:
+def _with_quotes_found(rule: Rule, verdicts: Sequence[RuleVerdict], document: Document) -> Observation:
     status, evidence, fault = verdicts[0].status, [], ""
     for verdict in verdicts:
         quote, reason = (verdict.quote or "").strip(), (verdict.reason or "").strip()

@@ -115,7 +115,7 @@ def _ask(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list
             raise UnusableReplyError("the model faulted the claim, misquoted, and took it back")
         if case not in opposed:
             opposed[case] = _contradiction(finding, case, statements)
-        return _substantiate(finding, case, _passages(cases), opposed[case])
+        return _with_quotes_found(finding, case, _passages(cases), opposed[case])
 
     return ask_about_each(
         model,
@@ -156,7 +156,7 @@ def _contradiction(finding: Finding, case: Case, statements: Sequence[str]) -> s
     raise UnusableReplyError(_NOT_THERE)
 
 
-def _substantiate(finding: Finding, case: Case, shown: Sequence[Excerpt], opposed: str) -> ClaimVerdict:
+def _with_quotes_found(finding: Finding, case: Case, shown: Sequence[Excerpt], opposed: str) -> ClaimVerdict:
     own = {passage.doc_id for passage in case.passages}  # the model is told its sources by id, not by section
     source, quote = _locate(finding.quote, [*case.passages, *(one for one in shown if one.doc_id in own)])
     rival, rival_quote = _locate(finding.conflict, shown)

@@ -21,7 +21,7 @@ Revised = tuple[str, dict[Comment, Comment]]
 """The new text, and each comment with its answer."""
 
 
-class Reply(BaseModel, str_strip_whitespace=True):
+class CommentAnswer(BaseModel, str_strip_whitespace=True):
     decision: Literal["accept", "decline"]
     reason: str = Field(min_length=1)
 
@@ -55,7 +55,7 @@ def answer_all(
 
 def _answered(comment: Comment, own: Sequence[Any]) -> Comment:
     try:
-        (reply,) = map(Reply.model_validate, own)
+        (reply,) = map(CommentAnswer.model_validate, own)
     except ValueError:
         return comment.model_copy(update={"reason": "the writer gave no usable answer"})
     decision = "accepted" if reply.decision == "accept" else "declined"

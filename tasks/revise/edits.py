@@ -126,10 +126,10 @@ def _deleted(text: str, start: int, end: int) -> str:
         return f'{before}"{text[end:]}'
     if opened < start and closed > end and not text.endswith("![", 0, start):
         start, end = opened, closed
-    return _closed_up(text[:start], text[end:])
+    return _joined_after_deletion(text[:start], text[end:])
 
 
-def _closed_up(before: str, after: str) -> str:
+def _joined_after_deletion(before: str, after: str) -> str:
     """A deletion takes along the line or paragraph that it empties, or else a space."""
     line = before.rfind("\n") + 1
     left_over, _, below = after.partition("\n")

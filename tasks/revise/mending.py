@@ -63,17 +63,16 @@ def mend(
     revised = None
     if writer and any(comment.point for comment in theirs):
         revised = answer_all(writer, document.source, theirs, assignment)
-    text, answers = revised or _piecemeal(document, theirs, writer, assignment)
+    text, answers = revised or _passages_then_whole(document, theirs, writer, assignment)
     author: Author = "detector" if text == document.source else "writer"
     answers |= {comment: _answered(comment, "accepted", "replaced by code") for comment in by_code}
     text = _fixed(text, document.format, by_code, assignment.rules)
     return Mended(text, author, [answers.get(c, c) for c in comments])
 
 
-def _piecemeal(
+def _passages_then_whole(
     document: Document, comments: Sequence[Comment], writer: Model | None, assignment: Assignment
 ) -> Revised:
-    """Passages first, then the whole text."""
     edits = passages(document, [comment for comment in comments if _is_about_a_passage(comment)])
     text = document.source
     if writer:

@@ -1,4 +1,4 @@
-"""A reply in plain text has nothing to part the new passage from a model's talk, so code looks first."""
+"""Checking a passage's rewrite that came in plain text, where nothing parts it from the model's remarks."""
 
 from rule_pool.library.terms import capitalised, names, stems
 from rule_pool.rules.selection import CLAIMS

@@ -15,8 +15,8 @@ from rule_pool.rules.selection import BUILT_IN
 from rule_pool.system.batches import in_batches
 from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
 from tasks.models.parallel import parallel_map
+from tasks.models.prompt_room import fitting
 from tasks.models.replies import UnusableReplyError, entries, group_by_number
-from tasks.models.room import fitting
 from tasks.review.length import length_of
 from tasks.revise.edits import Edit
 from tasks.revise.plain_replies import as_passage, fault_in

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from rule_pool.documents import parse
+from rule_pool.text.cutting import cut
 from tasks.check.document import check_document, estimate
-from tasks.review.judging import split
 from tasks.review.quotes import find_quote
 from tests.support.endpoint import Raw, scripted, verdicts
 from tests.support.office import rule
@@ -210,7 +210,7 @@ def test_one_unjudged_part_leaves_the_whole_unknown(narrow, endpoint):
 
 @pytest.mark.parametrize("text", [LONG, "字" * 999, "a b " * 300, "一句话。" * 200])
 def test_parts_add_up_to_the_whole(text):
-    parts = split(text, 100)
+    parts = list(cut(text, 100, 50))
     assert "".join(parts) == text
     assert max(map(len, parts)) <= 100
 

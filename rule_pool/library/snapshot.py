@@ -1,4 +1,4 @@
-"""What is kept in memory of one edition of the catalogue."""
+"""What is kept in memory of one version of the catalogue."""
 
 from functools import lru_cache
 
@@ -7,9 +7,9 @@ from rule_pool.library.ranking import Place
 from rule_pool.library.source import Scope, identify
 
 
-class Shelf:
+class Snapshot:
     def __init__(self, catalogue: Catalogue) -> None:
-        self.edition = catalogue.edition
+        self.version = catalogue.version
         self.sources = identify(catalogue.files())
         self.places: dict[int, Place] = {}
         self.by_key: dict[str, list[int]] = {}
