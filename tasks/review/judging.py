@@ -21,15 +21,15 @@ from tasks.review.length import length_of
 from tasks.review.quotes import find_quote
 
 
-class RuleVerdict(BaseModel):
+class JudgeVerdict(BaseModel):
     rule_id: str
     status: Literal["applied", "violated", "not_applicable"]
     quote: str | None = ""
     reason: str | None = ""
 
 
-class RuleVerdicts(BaseModel):
-    verdicts: list[RuleVerdict]
+class JudgeVerdicts(BaseModel):
+    verdicts: list[JudgeVerdict]
 
 
 @dataclass(frozen=True)
@@ -101,7 +101,7 @@ def _ask(model: Model, document: Document, question: Question) -> list[Observati
     return ask_about_each(
         model,
         "judge",
-        RuleVerdicts,
+        JudgeVerdicts,
         question.rules,
         prompt=partial(question.prompt, model),
         read=read,
@@ -109,13 +109,13 @@ def _ask(model: Model, document: Document, question: Question) -> list[Observati
     )
 
 
-def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[RuleVerdict]:
+def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[JudgeVerdict]:
     """One verdict, or several violations. Anything else is no verdict."""
     named = (item for item in items if isinstance(item, dict))
     own = [item for item in named if str(item.get("rule_id")).strip(" []").lower() == rule.id.lower()]
     try:
         verdicts = [
-            RuleVerdict.model_validate(
+            JudgeVerdict.model_validate(
                 item | {"rule_id": rule.id, "status": str(item.get("status")).strip().lower()}
             )
             for item in own
@@ -127,7 +127,7 @@ def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[RuleVerdict]:
     return verdicts
 
 
-def _with_quotes_found(rule: Rule, verdicts: Sequence[RuleVerdict], document: Document) -> Observation:
+def _with_quotes_found(rule: Rule, verdicts: Sequence[JudgeVerdict], document: Document) -> Observation:
     status, evidence, fault = verdicts[0].status, [], ""
     for verdict in verdicts:
         quote, reason = (verdict.quote or "").strip(), (verdict.reason or "").strip()
