@@ -1,9 +1,9 @@
 """How often a judge agrees with other people's labels, given only a rule's text and a document.
 
-    python -m benchmarks.judges FOLDER [--model MODEL]... [--writer MODEL] [--sets NAME]...
+    python -m benchmarks.judges FOLDER [--model MODEL]... [--sets NAME]...
 
 FOLDER holds JSON Lines files of `rule`, `text`, `label` and `group`. A model is any that litellm knows, or
-`local/<name>`; the default is the starter's pair. The method was tuned on half of the groups, so the other
+`local/<name>`; the default is the starter's reviewer. The method was tuned on half of the groups, so the other
 half is shown apart. `unknown` counts against agreement.
 """
 
@@ -52,20 +52,12 @@ def agreement(cases: Sequence[Case], said: Sequence[Status]) -> list[object]:
     return [*(share(sum(half), len(half)) for half in halves), said.count("unknown")]
 
 
-def catches(cases: Sequence[Case], *judges: Sequence[Status]) -> list[str]:
-    """A violation that any of the judges finds stands, as it does in a job."""
-    accused = [(case.label, "violated" in said) for case, *said in zip(cases, *judges, strict=True)]
-    by_label = [[found for label, found in accused if label == wanted] for wanted in ("violated", "applied")]
-    return [share(sum(found), len(found)) for found in by_label]
-
-
 def main() -> None:
     starter = load_settings(Path(str(files("ruleproof") / "starter" / SETTINGS_FILE)))
-    writer, reviewer = (starter.agents[starter.agent_name(role, "")].model for role in ("writer", "reviewer"))
+    reviewer = starter.agents[starter.agent_name("reviewer", "")].model
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--model", action="append", help="a reviewer; may be repeated")
-    parser.add_argument("--writer", default=writer, help="the model whose verdicts stand for the self-check")
     parser.add_argument("--sets", action="append", help="a file's name without .jsonl; the default is all")
     given = parser.parse_args()
     paths = [
@@ -73,23 +65,14 @@ def main() -> None:
     ]
     if not paths:
         parser.error(f"no such .jsonl files in {given.folder}")
-    reviewers = given.model or [reviewer]
     agreed: list[list[object]] = []
-    caught: list[list[str]] = []
     for path in paths:
-        cases, said = read_cases(path), {}
-        for name in dict.fromkeys([given.writer, *reviewers]):
+        cases = read_cases(path)
+        for name in given.model or [reviewer]:
             began = time.process_time()
-            said[name] = list(verdicts(name, cases))
-            agreed.append(
-                [path.stem, name, *agreement(cases, said[name]), round(time.process_time() - began)]
-            )
-        own, other = said[given.writer], said[reviewers[0]]
-        for arm, judges in {"self-check": [own], "cross-review": [other], "both": [own, other]}.items():
-            caught.append([path.stem, arm, *catches(cases, *judges)])
+            said = list(verdicts(name, cases))
+            agreed.append([path.stem, name, *agreement(cases, said), round(time.process_time() - began)])
     print_table(["Cases", "Judge", "Agreement", "Tuning half", "Held-out half", "Unknown", "CPU s"], agreed)
-    print(f"Self-check by {given.writer}, cross-review by {reviewers[0]}:\n")
-    print_table(["Cases", "Check", "Violations caught", "False alarms"], caught)
 
 
 if __name__ == "__main__":
