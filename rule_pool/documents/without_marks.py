@@ -27,7 +27,7 @@ _GAP = re.compile(
 _LONGEST_PHRASE = 120
 
 
-class ClosedUp:
+class WithoutMarks:
     def __init__(self, document: Document) -> None:
         self._original = document
         text = BREAK.join([block.text for block in document.blocks])

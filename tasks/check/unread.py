@@ -50,12 +50,12 @@ def _with_parted_phrases(
     document: Document, rules: Sequence[Rule], observations: list[Observation]
 ) -> list[Observation]:
     """In `the best [E1] on the market` or `销量 第一`, only a person can tell whether the phrase is meant."""
-    from rule_pool.documents.without_marks import ClosedUp
+    from rule_pool.documents.without_marks import WithoutMarks
 
     # Not `replace`, whose right form may be the same words with a dash or a space between them.
     if not (forbidding := _red_lines(rules, Forbid, ForbidPattern)):
         return observations
-    closed, doubts = ClosedUp(document), {}
+    closed, doubts = WithoutMarks(document), {}
     known = {seen.rule_id: Spans(map(document.span, seen.evidence)) for seen in observations}
     for seen in detect(closed.document, forbidding):
         spans = (

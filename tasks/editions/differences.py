@@ -11,7 +11,7 @@ from pydantic import PlainSerializer
 from rule_pool.documents import Document, fold
 from rule_pool.facts import Differs, Fact, Phrase
 from rule_pool.records import Evidence, Record
-from rule_pool.text.folding import HAN
+from rule_pool.text.folding import has_han
 from rule_pool.text.quantities import Figure, currencies_in, figures_in, is_below_zero
 from rule_pool.text.shorten import clipped
 from tasks.editions.addresses import same_link
@@ -24,7 +24,6 @@ Glossary = Mapping[str, Sequence[str]]
 """A term, and each way that the other language may say it."""
 Item = TypeVar("Item")
 
-_HAN = re.compile(f"[{HAN}]")
 _COMMENT = re.compile(r"(?s:/\*.*?\*/|<!--.*?-->|\"\"\".*?\"\"\")|(?<!\S)(?://|#|-- ).*")
 _UNMATCHED: dict[str, tuple[Kind, str]] = {
     "heading": ("section", "section"),
@@ -216,7 +215,7 @@ def _inline_code(pair: Pair) -> Fact | None:
     lacking = [words for words in ours if fold(words) not in said[1]]
     extra = [words for words in theirs if fold(words) not in said[0]]
     if len(lacking) == len(extra):  # what has Chinese in it was translated
-        kept = [both for both in zip(lacking, extra, strict=True) if not _HAN.search("".join(both))]
+        kept = [both for both in zip(lacking, extra, strict=True) if not has_han("".join(both))]
         lacking, extra = [one for one, _ in kept], [other for _, other in kept]
     return _contrast([f"`{words}`" for words in lacking], [f"`{words}`" for words in extra])
 
@@ -224,10 +223,10 @@ def _inline_code(pair: Pair) -> Fact | None:
 def _code(ours: str, theirs: str) -> Fact | None:
     """Comments are translated, and so is any line that has Chinese in it. Its figures must still agree."""
     lacking, extra = _left_over(_lines(ours), _lines(theirs))
-    if not _HAN.search("".join(lacking + extra)):
+    if not has_han("".join(lacking + extra)):
         return _contrast(lacking, extra)
     if len(lacking) == len(extra):
-        changed = [both for both in zip(lacking, extra, strict=True) if not _HAN.search("".join(both))]
+        changed = [both for both in zip(lacking, extra, strict=True) if not has_han("".join(both))]
         if changed:
             return _contrast([one for one, _ in changed], [other for _, other in changed])
     return _contrast(*_unanswered(figures_in("\n".join(lacking)), figures_in("\n".join(extra)), []))
@@ -254,10 +253,10 @@ def terms_used(text: str, glossary: Glossary) -> dict[str, list[str]]:
             both.setdefault(term, []).append(translation)
             both.setdefault(translation, []).append(term)
     text, used = fold(text), {}
-    chinese = bool(_HAN.search(text))
+    chinese = has_han(text)
     for term in sorted(both, key=len, reverse=True):
         # An English term inside Chinese text was left in English on purpose.
-        if (bool(_HAN.search(term)) or not chinese) and fold(term)[:-1] in text:
+        if (has_han(term) or not chinese) and fold(term)[:-1] in text:
             text, count = _pattern(term).subn(" ", text)
             if count:
                 used[term] = both[term]
@@ -266,6 +265,6 @@ def terms_used(text: str, glossary: Glossary) -> dict[str, list[str]]:
 
 def _pattern(term: str) -> re.Pattern[str]:
     words = re.escape(fold(term)).replace(r"\ ", "[ -]")
-    if _HAN.search(term):
+    if has_han(term):
         return re.compile(words)
     return re.compile(rf"(?<![a-z]){re.sub('y$', '(?:y|ie)', words)}(?:e?s|e?d|ing)?(?![a-z])")

@@ -21,6 +21,7 @@ from rule_pool.system.batches import in_batches
 from rule_pool.system.errors import InputError, RuleproofError, ServiceError
 from rule_pool.system.files import digest
 from rule_pool.system.validation import fold_name
+from rule_pool.text.folding import has_han
 from rule_pool.text.quantities import figures
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
@@ -162,7 +163,7 @@ def extract_from_job(workspace: Workspace, job: Job, writer: Model, now: datetim
 def _wording(candidate: Candidate) -> str:
     """The rule on one line, so that it cannot bring headings or further rules into the rulebook."""
     condition = candidate.condition.strip().rstrip(",，:：.。")
-    comma = "，" if condition[-1:] >= "\u4e00" else ", "
+    comma = "，" if has_han(condition[-1:]) else ", "
     text = " ".join(comma.join(filter(None, (condition, candidate.conclusion.strip()))).split())
     return text[:1].upper() + text[1:]
 

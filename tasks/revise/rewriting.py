@@ -13,6 +13,7 @@ from rule_pool.library.terms import is_nearer_another
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
 from rule_pool.system.batches import in_batches
+from rule_pool.text.sentences import has_sentence
 from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
 from tasks.models.parallel import parallel_map
 from tasks.models.prompt_room import fitting
@@ -32,7 +33,6 @@ _FENCED = re.compile(
 _CHAT = re.compile(
     r"(?i)(?:here(?: is|['’]s)|below is|sure|certainly|of course|okay)\b|以下|下面|这是|好的|当然"
 )
-_SENTENCE_END = re.compile(r"(?m)\w(?:[.!?](?: [A-Z]|\r?$)|[。！？])")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\ud800-\udfff]")
 _DECLINED = re.compile(
     r"(?m)(?:^[*(\[]*(?:DECLINED?\b|Declined?(?=\**:| because))[*:： ]*|(?=The comments are mistaken))(.*)"
@@ -148,7 +148,7 @@ def _unfenced(reply: str) -> str:
         return reply
     if (fenced["language"] or "").lower() in ("markdown", "md"):
         return fenced["text"]
-    is_prose = _SENTENCE_END.search(fenced["text"]) and fenced["fence"] not in fenced["text"]
+    is_prose = has_sentence(fenced["text"]) and fenced["fence"] not in fenced["text"]
     return fenced["text"] if is_prose else reply
 
 

@@ -1,6 +1,5 @@
 """Sentences as vectors that do not depend on any rule, so that one reading serves them all."""
 
-import re
 import zlib
 from collections.abc import Sequence
 from functools import cache, cached_property
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import digest
+from rule_pool.text.folding import has_han
 from tasks.models.local import RUNNING, name_or_folder, require_extra
 from tasks.models.local.hub import kind_of
 from tasks.models.taught.cache import Cache
@@ -87,7 +87,7 @@ def _spelling(text: str) -> Vectors:
     """Runs of characters, hashed to places. They carry the names and jargon that a model never met."""
     text = text.lower()
     vector = np.zeros(SPELLING_SIZE, np.float32)
-    for size in (1, 2) if re.search(r"[\u3400-\u9fff]", text) else (3, 4, 5):
+    for size in (1, 2) if has_han(text) else (3, 4, 5):
         for start in range(len(text) - size + 1):
             code = zlib.crc32(text[start : start + size].encode())
             vector[code % SPELLING_SIZE] = 1 if code >> 31 else -1
