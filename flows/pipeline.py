@@ -29,8 +29,8 @@ from rule_pool.system.errors import RuleproofError
 from rule_pool.system.validation import parse_date
 from rule_pool.workspace import Workspace
 from tasks.evidence.trace import trace_rows
-from tasks.stages.intake import Order
-from tasks.stages.loop import submit, take_step, work
+from tasks.intake.submission import Order, submit
+from tasks.stages.loop import take_step, work
 
 
 @flow(name="pipeline", persist_result=False)

@@ -56,7 +56,7 @@ class Workspace:
     ) -> JobStatus:
         """Start a job and, unless told not to wait, return once it has ended or needs a person."""
         from gates.approval.answers import local_identity
-        from tasks.stages.intake import Order, submit
+        from tasks.intake.submission import Order, submit
 
         fields = [domains] if isinstance(domains, str) else domains
         order = Order(brief, draft, task_type, name, fields, audience, as_of, mask or {}, by=local_identity())

@@ -6,7 +6,6 @@ from itertools import takewhile
 
 from gates.decision.pool import PoolEntry
 from rule_pool.ledger.job import Job
-from rule_pool.rules.rule import TrackRecord
 from rule_pool.rules.selection import BRIEF, EDITOR, builtin_rules, editor_rule, listed
 from rule_pool.settings.pipeline import Builtins
 
@@ -38,5 +37,5 @@ def amended(terms: Mapping[str, PoolEntry], job: Job, risks: Builtins) -> dict[s
         one.reason for one in takewhile(lambda one: not one.revision, reversed(job.instructions))
     ]
     if for_the_writer and EDITOR not in map(str.upper, rules):
-        rules[EDITOR] = PoolEntry(editor_rule(risks, for_the_writer[::-1]), TrackRecord(), precedence=2)
+        rules[EDITOR] = PoolEntry(editor_rule(risks, for_the_writer[::-1]))
     return rules

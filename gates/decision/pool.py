@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from rule_pool.documents import Document
@@ -19,9 +19,9 @@ from rule_pool.workspace import Workspace
 @dataclass(frozen=True)
 class PoolEntry:
     rule: Rule
-    record: TrackRecord
+    record: TrackRecord = field(default_factory=TrackRecord)
     """The manifest's record, with the ledger's feedback added."""
-    precedence: int
+    precedence: int = 2
     """From 0 to 4; the lower wins."""
     masked: bool = False
     warnings: tuple[str, ...] = ()

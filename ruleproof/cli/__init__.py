@@ -32,8 +32,6 @@ MODULES = (
     "mcp",
 )
 """Those under commands/, in the order of `--help`. A command that has a module's name is in that module."""
-_MORE_OF_RULES = ("importing", "detectors", "experience", "teach")
-"""These add commands to the `rules` group as they are imported."""
 
 
 def options(
@@ -49,9 +47,6 @@ def build_app(modules: Iterable[str] = MODULES) -> typer.Typer:
     app.callback()(options)
     for name in modules:
         app.add_typer(import_module(f"{__name__}.commands.{name}").app)
-        if name == "rules":
-            for more in _MORE_OF_RULES:
-                import_module(f"{__name__}.commands.{more}")
     return app
 
 

@@ -18,7 +18,7 @@ from rule_pool.system.errors import RefusedError
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import say
 from ruleproof.cli.output.job import print_job
-from tasks.stages.intake import Order, new_job_id, submit
+from tasks.intake.submission import Order, new_job_id, submit
 
 _KEYS: dict[Answer, str] = {"approve": "a", "revise": "r", "dismiss": "d", "flag": "f", "reject": "x"}
 

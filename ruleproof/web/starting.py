@@ -17,7 +17,7 @@ from rule_pool.system.files import DOCUMENT_LIMIT, digest
 from rule_pool.system.validation import parse_date
 from ruleproof.web.answering import carry_on
 from ruleproof.web.visit import Visit
-from tasks.stages.intake import Order, submit
+from tasks.intake.submission import Order, submit
 
 
 def form(visit: Visit, error: str = "") -> Response:

@@ -16,7 +16,7 @@ from gates.decision.pool import (
 from rule_pool.detectors.base import Home
 from rule_pool.documents import Document
 from rule_pool.records import Observation, Row
-from rule_pool.rules.rule import Rule, TrackRecord
+from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import names_of_file
 from rule_pool.workspace import Workspace
 from tasks.check.known import Known
@@ -44,7 +44,7 @@ def check_document(
     """A row for every rule, or `only` for some. `critics` are their built-in rule, and their verdict on it."""
     pool, apart = _pool(workspace, task_type, path, only), [critics[0].id] if critics else []
     if critics:
-        pool[critics[0].id] = PoolEntry(critics[0], TrackRecord(), precedence=2)
+        pool[critics[0].id] = PoolEntry(critics[0])
     check = TextCheck(document, pool, known=known)
     check.detect(home=Home(workspace.root, path) if path else None)
     if review:

@@ -101,3 +101,12 @@ class TextCheck:
     def rows(self) -> tuple[Row, ...]:
         """One for every rule. A rule that nobody tried is `unknown`, and has no observer."""
         return compile_rows(self.pool, self.observations.views(), self.observations.history())
+
+
+def try_rule(rule: Rule, document: Document, judge: Judge | None) -> Row:
+    """One rule by itself, as on an example or a past text. No mask, path or opposite excuses it."""
+    check = TextCheck(document, {rule.id: PoolEntry(rule)})
+    check.detect()
+    if judge:
+        check.judge("reviewer", judge)
+    return check.rows()[0]

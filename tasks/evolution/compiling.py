@@ -15,7 +15,7 @@ from rule_pool.workspace import Workspace
 from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, close_outdated, open_proposal, standing_topics, topic_of
 from tasks.evolution.replay import Trial, flip, golden_trials, past_trials, verdict
-from tasks.importing.mining import mine_rule
+from tasks.importing.guides.detectors import mine_rule
 from tasks.models.model import Model
 from tasks.models.replies import UnusableReplyError, ask_and_repair, entries
 from tasks.models.roles import required

@@ -28,7 +28,7 @@ from rule_pool.workspace import Workspace
 from tasks.evidence.job import passages_read
 from tasks.evolution.candidates import read_passage
 from tasks.evolution.proposals import Idea, new_rule, open_proposal, standing_topics
-from tasks.importing.wording import is_prohibition
+from tasks.importing.markers import is_prohibition
 from tasks.models.model import BudgetSpentError, Model
 from tasks.models.parallel import parallel_map
 

@@ -1,6 +1,7 @@
 """Trying a changed rule on past revisions and golden cases, to show which verdicts would change."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice, zip_longest
 
 from rule_pool.documents import parse
@@ -10,10 +11,10 @@ from rule_pool.health.precedents import precedents
 from rule_pool.ledger.events.evolution import Flip, Replay
 from rule_pool.ledger.job import text_of
 from rule_pool.records import Role
-from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
+from tasks.check.text_check import try_rule
 from tasks.evolution.models import model_of
 from tasks.models.parallel import parallel_map
 from tasks.review.judging import unweighed_verdicts
@@ -100,14 +101,12 @@ def verdict(
     if not rule or rule.status != "active":
         return UNCHECKED, ""
     document = parse(trial.text)
-    found = detect(document, [rule])
     model = model_of(workspace, role, rule, trial.task_type) if rule.judged else None
-    if model:
-        found += unweighed_verdicts(model.without_case(trial.text), document, [rule])
-    if broken := [seen for seen in found if seen.status in ("violated", "waived")]:
-        return VIOLATED, next((evidence.quote for evidence in broken[0].evidence), "")
-    unknown = (rule.judged and not model) or any(seen.status == "unknown" for seen in found)
-    return "unknown" if unknown else KEPT, ""
+    judge = partial(unweighed_verdicts, model.without_case(trial.text), document) if model else None
+    row = try_rule(rule, document, judge)
+    if row.status in ("violated", "waived"):
+        return VIOLATED, next((evidence.quote for evidence in row.evidence), "")
+    return "unknown" if row.status == "unknown" and document.has_prose else KEPT, ""
 
 
 def flip(trial: Trial, before: str, after: str, quote: str) -> Flip:

@@ -7,10 +7,10 @@ from rule_pool.documents.saving import rewrite_text
 from rule_pool.rules.manifest import MANIFEST_FILE, load_rules
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import read_text, write_text
-from tasks.importing.found import GENERATED, Found, Report, original_of
+from tasks.importing.guides.reader import read_markdown
 from tasks.importing.jsonl import read_jsonl
-from tasks.importing.markdown import read_markdown
-from tasks.importing.merging import merge
+from tasks.importing.manifest_update import merge
+from tasks.importing.report import GENERATED, Found, Report, original_of
 from tasks.importing.term_list import read_term_list
 from tasks.importing.vale import read_vale
 

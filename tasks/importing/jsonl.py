@@ -13,8 +13,8 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.files import read_text
 from rule_pool.system.json_lines import read_lines
 from rule_pool.system.validation import Name, Section
-from tasks.importing.found import Candidate, Found, relative
-from tasks.importing.wording import is_prohibition
+from tasks.importing.markers import is_prohibition
+from tasks.importing.report import Candidate, Found, relative
 
 _STATUSES = {"deprecated": "retired", "archived": "retired", "inactive": "retired", "proposed": "draft"}
 _SCOPE = re.compile(

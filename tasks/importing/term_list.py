@@ -8,9 +8,9 @@ from rule_pool.documents import fold
 from rule_pool.documents.formats.markdown import escape_markdown
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import read_text
-from tasks.importing.found import Candidate, Found, stable_id
+from tasks.importing.markers import contrast, names_terms
+from tasks.importing.report import Candidate, Found, stable_id
 from tasks.importing.terms import CONDITION, Terms, alternatives
-from tasks.importing.wording import contrast, names_terms
 
 Rows = list[tuple[int, list[str]]]
 

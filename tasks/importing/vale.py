@@ -12,7 +12,7 @@ from rule_pool.detectors.conventions.vocabulary import is_everyday
 from rule_pool.documents.formats.markdown import escape_markdown
 from rule_pool.rules.yaml_lines import read_yaml
 from rule_pool.system.files import read_text
-from tasks.importing.found import Candidate, Found, Skipped
+from tasks.importing.report import Candidate, Found, Skipped
 from tasks.importing.terms import is_term
 
 _DETECTORS = TypeAdapter(tuple[Detector, ...])

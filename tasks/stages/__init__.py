@@ -1,1 +1,1 @@
-"""The five stages. Each does its work on the bench and leaves through the gate in `exit`."""
+"""The five stages. `loop` runs them, and each leaves through the gate in `gate`."""

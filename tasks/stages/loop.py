@@ -12,11 +12,8 @@ from rule_pool.system.files import digest
 from rule_pool.system.secrets import redact
 from rule_pool.workspace import Workspace
 from tasks.publish.delivery import deliver
-from tasks.stages.intake import Order, submit
 from tasks.stages.step import run_stage
 from tasks.stages.withdrawal import ask_to_withdraw
-
-__all__ = ["Order", "fail", "submit", "take_step", "work"]
 
 
 def take_step(workspace: Workspace, job: Job, now: datetime | None = None) -> None:

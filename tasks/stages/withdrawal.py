@@ -14,10 +14,10 @@ from rule_pool.records import Contract, Request
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_text
 from rule_pool.workspace import Workspace
+from tasks.intake.submission import document_name, new_job_id
 from tasks.publish.destinations import location_of
 from tasks.publish.removals import deliverer_of
 from tasks.stages.gate import commit
-from tasks.stages.intake import document_name, new_job_id
 
 
 def submit_withdrawal(workspace: Workspace, name: str, reason: str, *, by: str = "", job_id: str = "") -> Job:

@@ -11,7 +11,8 @@ import pytest
 
 import ruleproof
 from rule_pool.system.errors import InputError, RefusedError
-from tasks.stages.loop import Order, submit, take_step
+from tasks.intake.submission import Order, submit
+from tasks.stages.loop import take_step
 from tests.support.office import Office, forbid
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import load_job
-from tasks.stages.loop import Order, submit
+from tasks.intake.submission import Order, submit
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row, rule
 from tests.support.stack import eventually, running

@@ -20,7 +20,7 @@ from rule_pool.ledger.job import load_job
 from rule_pool.ledger.versions import list_documents
 from rule_pool.system.errors import ServiceError
 from rule_pool.workspace import Workspace
-from tasks.stages.loop import Order, submit
+from tasks.intake.submission import Order, submit
 from tasks.stages.withdrawal import submit_withdrawal
 from tests.support.endpoint import scripted
 from tests.support.office import Office, forbid, rule, stages

@@ -16,7 +16,8 @@ from gates.approval.requests import cancel, reopen
 from rule_pool.ledger.events.jobs import Published
 from rule_pool.ledger.job import load_job
 from rule_pool.system.errors import RefusedError
-from tasks.stages.loop import Order, submit, take_step
+from tasks.intake.submission import Order, submit
+from tasks.stages.loop import take_step
 from tests.support.office import Office, forbid
 
 TEXTS = st.sampled_from(["It works.", "It is flawless.", "It is guaranteed.", "We utilize it."])

@@ -20,8 +20,9 @@ from gates.approval.answers import Ruling, answer
 from gates.slack.outbox import sync
 from rule_pool.ledger.job import Board
 from rule_pool.workspace import Workspace
+from tasks.intake.submission import Order, submit
 from tasks.publish import destinations
-from tasks.stages.loop import Order, submit, work
+from tasks.stages.loop import work
 from tasks.stages.withdrawal import submit_withdrawal
 
 

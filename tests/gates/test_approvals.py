@@ -7,7 +7,7 @@ from gates.approval.answers import Ruling, answer
 from gates.approval.requests import cancel, reopen
 from rule_pool.ledger.events.jobs import Answered, AnswerRefused, Lapsed, Published
 from rule_pool.system.errors import InputError, RefusedError, VoidedError
-from tasks.stages.loop import Order, submit
+from tasks.intake.submission import Order, submit
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row, rule, stages
 

@@ -10,13 +10,14 @@ from gates.approval.answers import Ruling, answer
 from rule_pool.documents import parse
 from rule_pool.settings.agents import Agent
 from rule_pool.workspace import Workspace
+from tasks.intake.submission import Order, submit
 from tasks.models.catalogue import load_litellm
 from tasks.models.failures import TooLongError
 from tasks.models.gateway import connection
 from tasks.models.roles import make_model, model_for
 from tasks.models.taught.entailment import entailment
 from tasks.review.judging import judge
-from tasks.stages.loop import Order, submit, work
+from tasks.stages.loop import work
 from tests.support.office import row
 
 pytestmark = [pytest.mark.models, pytest.mark.xdist_group("models")]

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from rule_pool.system.errors import InputError
-from tasks.stages.loop import Order, submit
+from tasks.intake.submission import Order, submit
 from tests.support.office import rule
 
 

@@ -6,7 +6,7 @@ from rule_pool.documents import parse
 from rule_pool.rules.detection import detect
 from rule_pool.rules.manifest import load_rules
 from tasks.importing import import_rules
-from tasks.importing.mining import mine_rule
+from tasks.importing.guides.detectors import mine_rule
 
 
 def imported(root, text, name="guide.md", encoding=None):

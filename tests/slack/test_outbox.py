@@ -9,7 +9,7 @@ from gates.approval.requests import cancel, reopen
 from gates.slack import outbox
 from rule_pool.ledger.events.jobs import Failed, KnowledgeRequested
 from rule_pool.ledger.job import Board
-from tasks.stages.loop import Order, submit
+from tasks.intake.submission import Order, submit
 from tests.support.block_kit import live_markup
 from tests.support.office import forbid
 from tests.support.slack import EDITOR, buttons, words

@@ -11,7 +11,8 @@ import yaml
 from gates.approval.answers import Ruling, answer
 from rule_pool.documents.drafts import read_draft
 from rule_pool.workspace import Workspace
-from tasks.stages.loop import Order, submit, work
+from tasks.intake.submission import Order, submit
+from tasks.stages.loop import work
 from tests.support.doors import note_command
 
 PROGRAM = (sys.executable, "-P", "-m", "ruleproof")

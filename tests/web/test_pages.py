@@ -11,7 +11,8 @@ from rule_pool.ledger.job import Board, load_job
 from ruleproof import background
 from ruleproof.cli.commands import web
 from ruleproof.web.prose import Mark, passages, rendered
-from tasks.stages.loop import Order, submit, work
+from tasks.intake.submission import Order, submit
+from tasks.stages.loop import work
 from tests.support.critics import LEAP, TEXT, critic, remark, reviser, with_critics
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, rule

@@ -48,7 +48,7 @@ def run(
     from rule_pool.documents.drafts import read_draft
     from ruleproof.cli.output.job import EXITS
     from ruleproof.cli.run_job import start
-    from tasks.stages.intake import Order
+    from tasks.intake.submission import Order
 
     if brief and brief_file:
         raise InputError("The brief is given twice.", hint="Give it as words or with --brief, not both.")

@@ -24,8 +24,8 @@ def recheck(
     as_json: AsJson = False,
 ) -> None:
     """Hold live documents to today's rules and sources, and say what is new. It changes no text."""
+    from tasks.intake.submission import document_name
     from tasks.publish.recheck.documents import recheck_documents
-    from tasks.stages.intake import document_name
 
     named = [document_name(name) for name in names or ()]
     results = recheck_documents(

@@ -51,7 +51,7 @@ def demo(
     """Run a real job on two small local models, in ./ruleproof-demo."""
     from ruleproof.cli.output.job import EXITS
     from ruleproof.cli.run_job import start
-    from tasks.stages.intake import Order
+    from tasks.intake.submission import Order
 
     folder = folder or context.obj or Path("ruleproof-demo")
     _copy_starter(folder)

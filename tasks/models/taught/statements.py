@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rule_pool.documents import parse
 from rule_pool.rules.rule import Rule
-from tasks.importing.wording import is_directive
+from tasks.importing.markers import is_directive
 
 _NOT = r"(?:(?:must|should|shall|may|can) ?(?:not|never)|mustn't|shouldn't|can't)"
 _VERBS = (

@@ -18,7 +18,7 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest
 from rule_pool.system.validation import explain
 from rule_pool.text.offsets import Span
-from tasks.importing.found import Candidate, Found, Report, Skipped, Taken
+from tasks.importing.report import Candidate, Found, Report, Skipped, Taken
 
 _MINED = ("check", "judge", "examples")
 """The keys that each import refreshes. The others are written once, and then left to the user."""

@@ -1,6 +1,6 @@
 """Cues for the conventions of English punctuation, numbers and words."""
 
-from tasks.importing.cues.cue import Cue
+from tasks.importing.guides.cues.cue import Cue
 
 _DASH = "em[ -]?dash(?:es)?"
 _QUOTES = "(?:quot(?:es|ation marks?|e marks))"

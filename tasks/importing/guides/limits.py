@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from rule_pool.text.folding import has_han
 from rule_pool.text.quantities import Figure, figures_in
-from tasks.importing.cues.cue import HEADING
-from tasks.importing.reach import is_narrow
-from tasks.importing.wording import DENIAL, EN_DENIAL, OTHER_TEXT
+from tasks.importing.guides.cues.cue import HEADING
+from tasks.importing.guides.scope import is_narrow
+from tasks.importing.markers import DENIAL, EN_DENIAL, OTHER_TEXT
 
 _AT_MOST = (
     r"(?:under|below|fewer than|less than|(?:more|longer|greater) than|over|exceeds?|exceeding|at most"

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from rule_pool.text.folding import HAN
 from rule_pool.text.sentences import last_sentence
-from tasks.importing.lines import MENTION, Line, unmarked
-from tasks.importing.phrasing import LISTED, mentioned, take_terms
+from tasks.importing.guides.mentions import MENTION, Line, unmarked
+from tasks.importing.guides.term_sentences import LISTED, mentioned, take_terms
 from tasks.importing.terms import CONDITION, OMIT, Terms, is_term, unpunctuated
 
 _WORDS = (

@@ -18,11 +18,11 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_text, digest
 from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
+from tasks.intake.corrections import as_correction
+from tasks.intake.editions import as_edition, edition_name, edition_wanted
 from tasks.models.gateway import check_agent, check_price
 from tasks.publish.destinations import publisher_for
 from tasks.review.guide import guide_for
-from tasks.stages.corrections import as_correction
-from tasks.stages.editions import as_edition, edition_name, edition_wanted
 
 _LONGEST_NAME = 200  # bytes, leaving room for the contract's suffix
 

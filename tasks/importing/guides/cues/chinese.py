@@ -1,6 +1,6 @@
 """Cues for the conventions of Chinese text."""
 
-from tasks.importing.cues.cue import Cue
+from tasks.importing.guides.cues.cue import Cue
 
 _ZH = "(?:中文|汉字|全角(?:中文)?字符)"
 _LATIN = "(?:英文|西文|英语|字母|拉丁|半角(?:英文)?(?:字符|符号))"

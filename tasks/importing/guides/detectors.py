@@ -14,13 +14,13 @@ from rule_pool.detectors.conventions.vocabulary import is_everyday
 from rule_pool.documents import fold, parse
 from rule_pool.rules.rulebook import Item, Rulebook
 from rule_pool.text.language import language_of
-from tasks.importing import wording
-from tasks.importing.examples import labelled
-from tasks.importing.lines import Line, read_lines
-from tasks.importing.phrasing import mentioned, take_terms
-from tasks.importing.recognising import Check, recognise
+from tasks.importing import markers
+from tasks.importing.guides.conventions import Check, recognise
+from tasks.importing.guides.examples import labelled
+from tasks.importing.guides.mentions import Line, read_lines
+from tasks.importing.guides.term_sentences import mentioned, take_terms
+from tasks.importing.guides.word_lists import take_entry
 from tasks.importing.terms import CONDITION, Terms, alternatives, is_term
-from tasks.importing.word_lists import take_entry
 
 _DETECTOR: TypeAdapter[Detector] = TypeAdapter(Detector)
 _OPPOSITES = (
@@ -53,7 +53,7 @@ def mine(markdown: str, lines: Sequence[Line], rows: Sequence[tuple[Item, str]] 
         if _EXCEPTION.match(line.plain) or _is_example(line, shown) or _is_only_a_topic(line, lines):
             continue
         # Under "Error messages", a term is wrong only there.
-        named = Terms() if wording.OTHER_TEXT.search(fold(line.headings[0])) else terms
+        named = Terms() if markers.OTHER_TEXT.search(fold(line.headings[0])) else terms
         whole = take_entry(line, terms)
         terms.inflected |= whole is not None
         for previous, sentence in pairwise(["", *line.sentences()]):
@@ -98,15 +98,15 @@ def mine_rule(name: str, text: str) -> dict[str, Any]:
 
 
 def _is_example(line: Line, shown: set[str]) -> bool:
-    label = wording.LABEL.match(line.text.replace("⟦", '"'))
+    label = markers.LABEL.match(line.text.replace("⟦", '"'))
     return bool(label or fold(line.plain) in shown or _EXAMPLE.match(line.plain))
 
 
 def _is_only_a_topic(line: Line, lines: Sequence[Line]) -> bool:
     """The heading "Oxford comma" does not ask for one if the text under it says no."""
-    if line.kind != "heading" or wording.is_directive(line.plain):
+    if line.kind != "heading" or markers.is_directive(line.plain):
         return False
-    return any(wording.is_prohibition(each.plain) for each in lines if each.headings[0] == line.plain)
+    return any(markers.is_prohibition(each.plain) for each in lines if each.headings[0] == line.plain)
 
 
 def _names(good: list[str], bad: list[str]) -> list[str]:
@@ -122,16 +122,16 @@ def _names(good: list[str], bad: list[str]) -> list[str]:
 def _only_introduces(sentence: str, line: Line, lines: Sequence[Line], has_rows: bool) -> bool:
     """A heading that names a topic, or a few words before a list or table."""
     if line.kind == "heading":
-        return not wording.is_directive(sentence)
+        return not markers.is_directive(sentence)
     if line is not next(each for each in lines if each.kind != "heading"):
         return False
     leads = has_rows or any(other.lead == line.text for other in lines)
-    return leads and (sentence.endswith((":", "：")) or not wording.is_directive(sentence))
+    return leads and (sentence.endswith((":", "：")) or not markers.is_directive(sentence))
 
 
 def _take_row(row: Item, source: str, terms: Terms, examples: list[tuple[str, str]]) -> bool:
     """Whether it is a row of terms that hold without condition. A row of sentences is a pair of examples."""
-    bad, good = wording.contrast(row.header)
+    bad, good = markers.contrast(row.header)
     if bad is None or not row.cells[bad]:
         return bad is not None
     old, new = row.cells[bad], "" if good is None else row.cells[good]
@@ -139,7 +139,7 @@ def _take_row(row: Item, source: str, terms: Terms, examples: list[tuple[str, st
     notes = [cell for at, cell in enumerate(row.cells) if at not in (bad, good) and CONDITION.search(cell)]
     if qualified := _QUALIFIED.fullmatch(old):
         old, notes = qualified[1], [qualified[2], *notes]
-    is_code = "`" in written[bad] and not wording.has_term_column(row.header)
+    is_code = "`" in written[bad] and not markers.has_term_column(row.header)
     shows_commas = old != new and old.replace(",", "") == new.replace(",", "")
     if (
         not (is_code or shows_commas)

@@ -8,7 +8,7 @@ from rule_pool.documents.blocks import HIDDEN
 from rule_pool.documents.formats.markdown import events, front_matter
 from rule_pool.text.folding import wrap_between
 from rule_pool.text.sentences import count_words, paragraph_spans
-from tasks.importing.wording import contrast
+from tasks.importing.markers import contrast
 
 MENTION = "⟦[^⟦⟧]+⟧"
 """What the source had in quotation marks, italics or bold."""

@@ -5,11 +5,13 @@ from datetime import UTC, datetime
 import typer
 
 from ruleproof.cli.commands.proposals import print_proposal
-from ruleproof.cli.commands.rules import group, rule_named
+from ruleproof.cli.commands.rules.listing import rule_named
 from ruleproof.cli.common import AsJson, say, workspace_of
 
+app = typer.Typer()
 
-@group.command("compile")
+
+@app.command("compile")
 def compile_detector(context: typer.Context, rule_id: str, as_json: AsJson = False) -> None:
     """Propose a detector for a judged rule, if one agrees with its examples and past verdicts."""
     from tasks.evolution.compiling import compile_rule
@@ -21,7 +23,7 @@ def compile_detector(context: typer.Context, rule_id: str, as_json: AsJson = Fal
     say(f"To use it: ruleproof proposals accept {event.id}", err=True)
 
 
-@group.command("confirm")
+@app.command("confirm")
 def confirm_rules(context: typer.Context, rule_ids: list[str]) -> None:
     """Record that a rule's detectors, examples and cases fit its present text, which clears `stale`."""
     from gates.approval.answers import local_identity

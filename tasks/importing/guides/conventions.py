@@ -6,12 +6,12 @@ from typing import Any
 
 from rule_pool.documents import fold
 from rule_pool.text.sentences import last_sentence
-from tasks.importing.cues import CUES
-from tasks.importing.cues.cue import HEADING, Cue
-from tasks.importing.limits import limit_in
-from tasks.importing.lines import MENTION, Line, unmarked
-from tasks.importing.reach import is_narrow
-from tasks.importing.wording import DENIAL, EN_DENIAL, OTHER_TEXT, ZH_DENIAL
+from tasks.importing.guides.cues import CUES
+from tasks.importing.guides.cues.cue import HEADING, Cue
+from tasks.importing.guides.limits import limit_in
+from tasks.importing.guides.mentions import MENTION, Line, unmarked
+from tasks.importing.guides.scope import is_narrow
+from tasks.importing.markers import DENIAL, EN_DENIAL, OTHER_TEXT, ZH_DENIAL
 
 Check = dict[str, Any]
 

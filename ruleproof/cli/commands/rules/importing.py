@@ -17,20 +17,21 @@ from rule_pool.settings import SETTINGS_FILE
 from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import WORKSPACE_VARIABLE, Workspace
-from ruleproof.cli.commands.rules import group
 from ruleproof.cli.commands.setup import STARTER
 from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
 from ruleproof.cli.folders import Folders
 from ruleproof.cli.output.findings import count
 
 if TYPE_CHECKING:
-    from tasks.importing.found import Report
+    from tasks.importing.report import Report
 
 _MOST_DOCUMENTS = 200
 _SHOWN = 5
 
+app = typer.Typer()
 
-@group.command("import")
+
+@app.command("import")
 def import_files(
     context: typer.Context,
     paths: Annotated[

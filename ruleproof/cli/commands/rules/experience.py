@@ -9,12 +9,14 @@ from gates.decision.pool import pool_entry, with_feedback
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
 from ruleproof.cli.commands.library import AsOf, Audience, require_library, scope_given
-from ruleproof.cli.commands.rules import group, rule_named
+from ruleproof.cli.commands.rules.listing import rule_named
 from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, say, workspace_of
 from ruleproof.cli.output.extraction import print_outcomes
 
+app = typer.Typer()
 
-@group.command()
+
+@app.command()
 def feedback(
     context: typer.Context,
     rule_id: str,
@@ -58,7 +60,7 @@ def feedback(
     )
 
 
-@group.command()
+@app.command()
 def extract(
     context: typer.Context,
     query: Annotated[str, typer.Argument(help="Without one, the passages that have not been read yet.")] = "",

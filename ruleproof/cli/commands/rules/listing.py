@@ -9,17 +9,14 @@ import typer
 from gates.decision.pool import PoolEntry, check_task_type, load_pool, pool_entry
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import parse
-from rule_pool.records import Observation
-from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
 from ruleproof.cli.output.findings import count
+from tasks.check.text_check import try_rule
 
 app = typer.Typer()
-group = typer.Typer(no_args_is_help=True, help="Keep the rule pool.")
-app.add_typer(group, name="rules")
 
 
 def rule_named(workspace: Workspace, rule_id: str) -> Rule:
@@ -31,7 +28,7 @@ def rule_named(workspace: Workspace, rule_id: str) -> Rule:
     raise InputError(f"No rule has the id {rule_id!r}.", hint=hint)
 
 
-@group.command("list")
+@app.command("list")
 def list_rules(context: typer.Context, task_type: TaskType = "", as_json: AsJson = False) -> None:
     """List the active rules, or those of one task type."""
     workspace = workspace_of(context)
@@ -52,7 +49,7 @@ def list_rules(context: typer.Context, task_type: TaskType = "", as_json: AsJson
     say(f"{count(len(pool), 'rule')}.{left_out}")
 
 
-@group.command()
+@app.command()
 def show(context: typer.Context, rule_id: str, task_type: TaskType = "", as_json: AsJson = False) -> None:
     """Show one rule: its text, where it lives, and how it is checked."""
     from rule_pool.rules.editing import as_yaml
@@ -74,7 +71,7 @@ def show(context: typer.Context, rule_id: str, task_type: TaskType = "", as_json
         say(f"\nNote: {notes}")
 
 
-@group.command("test")
+@app.command("test")
 def test_rules(
     context: typer.Context,
     rule_ids: Annotated[list[str] | None, typer.Argument(help="Only these rules.")] = None,
@@ -120,18 +117,19 @@ def test_rules(
 
 def _result(workspace: Workspace, rule: Rule, label: str, text: str, review: bool) -> str:
     """`passed`, `failed`, `unknown`, or `untried` where only the reviewer could tell."""
-    document = parse(text)
-    seen: list[Observation] = detect(document, [rule])
+    document, judge = parse(text), None
     if review and rule.judged:
         from tasks.check.cache import CachedReviewer
 
-        seen += CachedReviewer(workspace, next(iter(rule.task_types), ""), document, trial=True).judge([rule])
-    statuses = {each.status for each in seen}
-    if "violated" in statuses:
+        judge = CachedReviewer(workspace, next(iter(rule.task_types), ""), document, trial=True).judge
+    status = try_rule(rule, document, judge).status
+    if status == "violated":
         return "passed" if label == "bad" else "failed"
     if any(isinstance(check, Sources) for check in rule.check) or (rule.judged and not review):
         return "untried"
-    return "unknown" if "unknown" in statuses else "passed" if label == "good" else "failed"
+    if status == "unknown" and document.has_prose:  # a good example may be all code
+        return "unknown"
+    return "passed" if label == "good" else "failed"
 
 
 def _checked_by(rule: Rule) -> str:

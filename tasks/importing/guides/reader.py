@@ -18,12 +18,12 @@ from rule_pool.text.folding import HAN, has_han
 from rule_pool.text.offsets import with_line_feeds
 from rule_pool.text.sentences import count_words, split_sentences
 from rule_pool.text.shorten import clipped
-from tasks.importing import wording
-from tasks.importing.found import GENERATED, Candidate, Found, Skipped, relative, stable_id
-from tasks.importing.lines import Line, read_lines
-from tasks.importing.mining import mine
+from tasks.importing import markers
+from tasks.importing.guides.detectors import mine
+from tasks.importing.guides.mentions import Line, read_lines
+from tasks.importing.guides.word_lists import take_entry
+from tasks.importing.report import GENERATED, Candidate, Found, Skipped, relative, stable_id
 from tasks.importing.terms import Terms
-from tasks.importing.word_lists import take_entry
 
 _RISK = re.compile(r"(?:risk(?: level)?|风险(?:级别|等级)?)[*_]*[:：][*_ ]*(L[123])\b", re.IGNORECASE)
 _RISK_IN_NAME = re.compile(r"[\[(（【](L[123])[\])）】]")
@@ -104,14 +104,14 @@ class _Reader:
     def _no_rules(self, section: Heading) -> str:
         if any(_own_id(item.text) for item in self.book.items_between(section.body, section.end)):
             return ""
-        if wording.is_summary(section.title) and section.end - section.start < len(self.book.source) / 2:
+        if markers.is_summary(section.title) and section.end - section.start < len(self.book.source) / 2:
             return "it sums up the rules given elsewhere."
         if (
-            wording.holds_no_rules(section.title)
+            markers.holds_no_rules(section.title)
             and section.end - section.start < len(self.book.source) * 0.9
         ):
             parts = self._parts(section)
-            if not any(wording.is_obligation(part.text) and not self._about_tools(part) for part in parts):
+            if not any(markers.is_obligation(part.text) and not self._about_tools(part) for part in parts):
                 return "it holds references, tools or background."
         return ""
 
@@ -124,16 +124,16 @@ class _Reader:
             return True
         if (
             not inner
-            and wording.is_directive(section.title)
+            and markers.is_directive(section.title)
             and "check" in self._mine(section.start, section.body)
         ):
             return True
-        explaining = all(wording.explains(each.title) for each in inner)
+        explaining = all(markers.explains(each.title) for each in inner)
         if not explaining or len(rules) > 1:
             return False
         if section.level:
-            return wording.is_directive(section.title) or bool(inner)
-        return wording.is_directive(section.title) and bool(inner or self._parts(section))
+            return markers.is_directive(section.title) or bool(inner)
+        return markers.is_directive(section.title) and bool(inner or self._parts(section))
 
     def _is_word_list(self, section: Heading) -> bool:
         items = [line for line in self._lines(section.body, section.end) if line.kind == "item"]
@@ -146,12 +146,12 @@ class _Reader:
         items, under_label = [], False
         for part in parts:
             if part.kind == "paragraph":
-                under_label = bool(wording.LABEL.fullmatch(part.text)) or wording.introduces_examples(
+                under_label = bool(markers.LABEL.fullmatch(part.text)) or markers.introduces_examples(
                     part.text
                 )
             elif part.kind == "item" and not under_label and self._could_be_rule(part):
                 items.append(part)
-        rules = {item for item in items if wording.is_directive(item.text)}
+        rules = {item for item in items if markers.is_directive(item.text)}
         if len(rules) * 2 >= len(items):
             rules |= {item for item in items if count_words(item.text) > 3}
         mechanical = {item for item in items if self._has_detector(item)}
@@ -165,13 +165,13 @@ class _Reader:
         return not (
             self._about_tools(item)
             or _ONLY_LINKS.fullmatch(lead)
-            or wording.LABEL.match(lead)
+            or markers.LABEL.match(lead)
             or _is_a_link_with_a_gloss(lead)
         )
 
     def _about_tools(self, part: Item) -> bool:
         lead = re.sub(r"^(?:[-*+]|\d+[.)]) +", "", self._lead(part))
-        return wording.is_tooling(" ".join(split_sentences(lead)[:2]))
+        return markers.is_tooling(" ".join(split_sentences(lead)[:2]))
 
     def _lead(self, part: Item) -> str:
         """The Markdown of an item, up to the first list or block inside it."""
@@ -181,9 +181,9 @@ class _Reader:
     def _is_instruction(self, part: Item) -> bool:
         """A paragraph that is a rule by itself, and no introduction to the rules after it."""
         introduces = (
-            part.text.endswith((":", "：")) or wording.is_pointer(part.text) or wording.LABEL.match(part.text)
+            part.text.endswith((":", "：")) or markers.is_pointer(part.text) or markers.LABEL.match(part.text)
         )
-        instructs = wording.is_directive(part.text) and not introduces and not self._about_tools(part)
+        instructs = markers.is_directive(part.text) and not introduces and not self._about_tools(part)
         return part.kind == "paragraph" and (instructs or self._has_detector(part))
 
     def _prescribes(self, section: Heading, parts: list[Item]) -> bool:
@@ -191,11 +191,11 @@ class _Reader:
         if "check" in self._mine(section.start, section.end):
             return True
         prose = [part for part in parts if part.kind != "item" or self._could_be_rule(part)]
-        directives = [part for part in prose if wording.is_directive(part.text)]
+        directives = [part for part in prose if markers.is_directive(part.text)]
         if any(not self._about_tools(part) for part in directives) or self._mine(section.body, section.end):
             return not (prose and self._about_tools(prose[0]))
         return bool(prose) and not any(
-            self._about_tools(part) or wording.is_pointer(part.text) for part in parts
+            self._about_tools(part) or markers.is_pointer(part.text) for part in parts
         )
 
     def _take_term_tables(self, section: Heading, others: list[Item]) -> None:
@@ -266,7 +266,7 @@ class _Reader:
 def _is_a_link_with_a_gloss(markdown: str) -> bool:
     """As in a list of tools or of further reading: "[Name](address): what it is"."""
     found = re.match(r"(?:[-*+]|\d+[.)]) +[*_]*\[[^\]]+\]\(https?:[^)]*\)[*_]* ?[:：—–-](.*)", markdown)
-    return bool(found) and not wording.is_obligation(markdown)
+    return bool(found) and not markers.is_obligation(markdown)
 
 
 def _shortened(name: str) -> str:
@@ -280,7 +280,7 @@ def _shortened(name: str) -> str:
 
 def _is_marked_as_rule(part: Item) -> bool:
     """Whether it is numbered, has an id, or is a row of a table with a "Rule" column."""
-    headed = {"rule", "规则"} & set(map(fold, part.header)) and wording.contrast(part.header)[0] is None
+    headed = {"rule", "规则"} & set(map(fold, part.header)) and markers.contrast(part.header)[0] is None
     return bool(part.kind == "clause" or _own_id(part.text) or headed)
 
 

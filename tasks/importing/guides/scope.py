@@ -3,8 +3,8 @@
 import re
 
 from rule_pool.detectors.conventions.vocabulary import FUNCTION
-from tasks.importing.cues.cue import HEADING
-from tasks.importing.wording import OTHER_TEXT, is_directive
+from tasks.importing.guides.cues.cue import HEADING
+from tasks.importing.markers import OTHER_TEXT, is_directive
 
 _WHOLE = (
     "section|page|body|running|technical|final|written|markdown|chinese|english|document|documentation|docs"

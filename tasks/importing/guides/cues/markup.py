@@ -1,6 +1,6 @@
 """Cues for the conventions of headings, structure and Markdown, in English and Chinese."""
 
-from tasks.importing.cues.cue import HEADING, Cue
+from tasks.importing.guides.cues.cue import HEADING, Cue
 
 _MARK = "(?:punctuation(?: marks?)?|periods?|full stops?|colons?)"
 _ZH_MARK = "(?:标点(?:符号)?|句号|点号)"

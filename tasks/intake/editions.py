@@ -11,7 +11,7 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
 from rule_pool.text.language import NAMES, Language, language_of
 from rule_pool.workspace import Workspace
-from tasks.stages.corrections import given_text, terms_from
+from tasks.intake.corrections import given_text, terms_from
 
 
 def edition_wanted(workspace: Workspace, of: str, typed: str) -> Edition:

@@ -4,7 +4,7 @@ import re
 
 from rule_pool.documents import fold
 from rule_pool.text.folding import HAN
-from tasks.importing.lines import MENTION, unmarked
+from tasks.importing.guides.mentions import MENTION, unmarked
 from tasks.importing.terms import CONDITION, Terms, is_term, unpunctuated
 
 LISTED = rf"{MENTION}(?:[,、，/]? ?(?:or |and |nor |/ |或者?|和|及)?{MENTION})*"

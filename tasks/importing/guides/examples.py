@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator
 from itertools import takewhile
 
-from tasks.importing.wording import LABEL
+from tasks.importing.markers import LABEL
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 _MARKER = re.compile(r"\s*(?:[-*+]|\d+\.|>)\s+")

@@ -9,7 +9,7 @@ import typer
 
 from rule_pool.documents import read_document
 from rule_pool.rules.rule import Rule
-from ruleproof.cli.commands.rules import group, rule_named
+from ruleproof.cli.commands.rules.listing import rule_named
 from ruleproof.cli.common import say, workspace_of
 from ruleproof.cli.folders import Folders
 from ruleproof.cli.output.findings import count
@@ -18,8 +18,10 @@ if TYPE_CHECKING:
     from rule_pool.health.golden import Case
     from tasks.evolution.teaching import Teaching
 
+app = typer.Typer()
 
-@group.command()
+
+@app.command()
 def teach(
     context: typer.Context,
     rule_id: str,

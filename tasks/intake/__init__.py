@@ -1,0 +1,1 @@
+"""Taking a job in: a new document, a correction or an edition."""
