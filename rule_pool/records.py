@@ -15,7 +15,13 @@ Role = Literal["writer", "reviewer", "auditor", "critic"]
 Observer = Literal["detector", "writer", "reviewer", "auditor", "critic", "person"]
 Format = Literal["markdown", "mdx", "text", "html", "rst", "asciidoc"]
 
+OWN_SUFFIXES: dict[Format, str] = {"rst": ".rst", "asciidoc": ".adoc"}
+"""A text in any other format is published as Markdown."""
 STAGES: tuple[Stage, ...] = get_args(Stage)
+
+
+def suffix_for(format: Format) -> str:
+    return OWN_SUFFIXES.get(format, ".md")
 
 
 class Record(BaseModel):

@@ -100,7 +100,7 @@ def _models_by_agent(workspace: Workspace) -> dict[str, list[Model]]:
 
 
 def _destination(workspace: Workspace) -> Results:
-    publisher = publisher_for(workspace, "NAME")
+    publisher = publisher_for(workspace, "NAME.md")
     publisher.check()
     yield True, f"A text named NAME can go out. {publisher.describe()}"
 

@@ -102,6 +102,8 @@ def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fa
     """What is wrong with the answer's details."""
     if request.kind == "delivery" and ruling.text is not None:
         return Refusal.TAKES_NO_TEXT()
+    if ruling.saved_as and not job.takes(ruling.saved_as.format):
+        return Refusal.OTHER_FORMAT(suffix=job.order.suffix)
     if not ruling.reason.strip() and ruling.answer != "approve":
         return Refusal.NO_REASON(answer=ruling.answer)
     if not ruling.reason.strip() and request.needs_reason:

@@ -19,7 +19,7 @@ def file_of(workspace: Workspace, order: Submitted) -> Path | None:
     if withdrawal := order.withdrawal:
         return None if withdrawal.by_command else workspace.root / withdrawal.location
     publish = workspace.settings.publish
-    return None if publish.command else publish.file(workspace.root, order.name)
+    return None if publish.command else publish.file(workspace.root, order.file_name)
 
 
 def files_of(workspace: Workspace, versions: Iterable[Version]) -> list[Path]:
@@ -28,7 +28,7 @@ def files_of(workspace: Workspace, versions: Iterable[Version]) -> list[Path]:
     for version in versions:
         out = version.published
         places += file_of(workspace, version.order), None if out.by_command else workspace.root / out.location
-    return [file for file in dict.fromkeys(places) if file and _is_plain(file)]
+    return [file for file in dict.fromkeys(places) if file and is_plain(file)]
 
 
 def live_file(workspace: Workspace, version: Version) -> Path | None:
@@ -41,7 +41,7 @@ def edit_by_hand(file: Path | None, approved: str | None) -> str | None:
 
     Git and editors change line endings, the last line break and the byte order mark unasked, so those are no edit.
     """
-    if not file or not _is_plain(file):
+    if not file or not is_plain(file):
         return None
     found = file.read_bytes().decode("utf-8-sig", errors="replace")
     return None if approved is not None and _normalised(found) == _normalised(approved) else found
@@ -51,7 +51,7 @@ def _normalised(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").removesuffix("\n")
 
 
-def _is_plain(file: Path) -> bool:
+def is_plain(file: Path) -> bool:
     """A link could lead to any file on the machine, so none is followed."""
     return file.is_file() and file.resolve() == file
 

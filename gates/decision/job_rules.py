@@ -32,7 +32,7 @@ def rules_of(workspace: Workspace, job: Job, today: date) -> dict[str, PoolEntry
         builtins.append(edition_rule(settings))
     own = {rule.id: pool_entry(rule, TrackRecord(), {}, settings.experience, today) for rule in builtins}
     pool = load_pool(workspace, order.task_type, today, order.mask)
-    return for_path(pool, [order.name, f"{order.name}.md"]) | own
+    return for_path(pool, [order.name, order.file_name]) | own
 
 
 def left_out(workspace: Workspace, job: Job, rules: Mapping[str, PoolEntry]) -> dict[str, Fact]:

@@ -63,7 +63,7 @@ def open_card(job: Job, request: Request, summary: Summary, expires: datetime, u
 
 def attachments(job: Job, summary: Summary) -> dict[str, str]:
     """Files by name. As .txt, Slack shows them as they are and renders nothing."""
-    return {f"{job.order.name.replace('/', '-')}.md.txt": job.text, _DETAILS: summary.as_text()}
+    return {f"{job.order.file_name.replace('/', '-')}.txt": job.text, _DETAILS: summary.as_text()}
 
 
 def closed_card(

@@ -101,9 +101,10 @@ class Note(Kind):
     RULES_EDITED = "Edited during this job: {rules}."
     RULED = "Earlier, by {by}: {rulings} ({reason})."
     EDITION = "It is the {language!t} edition of {original}."
-    STRANGERS_FILE = "The file that is there now is no approved version. The ledger will keep its text."
+    STRANGERS_FILE = "The file that is there now is no approved version."
     LIVE = "Version {version} is live. It was approved by {people: and }, and published on {day}."
-    EDITED_BY_HAND = "The live text has been edited by hand since. The ledger will keep that text."
+    EDITED_BY_HAND = "The live text has been edited by hand since."
+    COPIES_KEPT = "Ruleproof did not write {files} as it stands. An exact copy will be kept in {folder}."
     OTHER_TYPE = "Its task type was “{old}”, and this job's is “{new}”."
     WHY_WITHDRAW = "The reason: {reason}"
     FILES_STAY = "Other files under its name will stay: {files}. Remove them by hand."
@@ -169,6 +170,7 @@ class Refusal(Kind):
     NOT_FOR_DELIVERY = (
         "This request asks only whether the text went out: approve if it did, revise if it did not."
     )
+    OTHER_FORMAT = "The job publishes a {suffix} file, and this text is in another format."
     TAKES_NO_TEXT = "This request asks only whether the text went out, so it takes no new text."
     NO_REASON = "To {answer!t}, give a reason."
     NO_REASON_TO_APPROVE = "Approving needs a reason."

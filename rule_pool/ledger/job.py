@@ -11,7 +11,7 @@ from rule_pool.ledger.events import Event
 from rule_pool.ledger.events import jobs as events
 from rule_pool.ledger.events.calls import ModelCalled
 from rule_pool.ledger.events.critics import Criticised, Reconsidered
-from rule_pool.records import STAGES, Contract, Format, Request, Stage
+from rule_pool.records import OWN_SUFFIXES, STAGES, Contract, Format, Request, Stage, suffix_for
 from rule_pool.system.errors import InputError
 
 if TYPE_CHECKING:
@@ -138,6 +138,10 @@ class Job:
                 word = {"by": cover.by or answer.by, "reason": cover.reason or answer.reason}
                 yield answer, cover.model_copy(update=word)
 
+    def takes(self, format: Format) -> bool:
+        """Whether a text in this format can stand in the file that the job publishes."""
+        return format == self.formats.get(self.revision) or suffix_for(format) == self.order.suffix
+
     def request_with(self, request_id: str) -> Request:
         return next(one.event.request for one in self.requests if one.event.request.id == request_id)
 
@@ -170,7 +174,10 @@ class Job:
         if saved and saved.original:
             self.formats[revision], self.conversions[revision] = "markdown", event
             return
-        self.formats[revision] = saved.format if saved else self.formats.get(self.revision, "markdown")
+        first: Format = next(
+            (one for one, suffix in OWN_SUFFIXES.items() if suffix == self.order.suffix), "markdown"
+        )
+        self.formats[revision] = saved.format if saved else self.formats.get(self.revision, first)
         if event.author != "person" and self.revision in self.conversions:
             self.conversions[revision] = self.conversions[self.revision]
 

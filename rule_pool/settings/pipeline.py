@@ -60,8 +60,8 @@ class Publish(Section):
     citations: Annotated[Literal["marks", "footnotes"], BeforeValidator(fold_name)] = "marks"
     timeout: float = Field(300, gt=0)
 
-    def file(self, root: Path, name: str) -> Path:
-        return (root / Path(self.folder).expanduser()).resolve() / f"{name}.md"
+    def file(self, root: Path, file_name: str) -> Path:
+        return (root / Path(self.folder).expanduser()).resolve() / file_name
 
     @model_validator(mode="after")
     def _verify_has_a_command(self) -> Self:

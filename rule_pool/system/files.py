@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from rule_pool.system.errors import InputError
@@ -13,6 +14,11 @@ DOCUMENT_LIMIT = 5 * MB
 def digest(*parts: str) -> str:
     """SHA-256 of the parts. For one part it is what `sha256sum` prints for that text."""
     return hashlib.sha256("\0".join(parts).encode()).hexdigest()
+
+
+def digest_of_file(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def check_size(size: int, where: object, limit: int = DOCUMENT_LIMIT) -> None:
@@ -62,14 +68,23 @@ def write_text(path: Path, text: str, *, encoding: str = "utf-8", private: bool 
     write_bytes(path, text.encode(encoding), private=private)
 
 
-def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
-    """Replace a file atomically, keeping its permissions: readers see the old content or the new."""
+def write_bytes(path: Path, data: bytes, *, private: bool = False, staging: Path | None = None) -> None:
+    """Replace a file atomically, keeping its permissions: readers see the old content or the new.
+
+    With `staging`, the bytes are written in that folder, so that a killed process leaves none beside the file.
+    Only one process at a time may then write this file.
+    """
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     mode = 0o600 if private else path.stat().st_mode & 0o777 if path.exists() else 0o666
-    scratch = path.with_name(f".{os.urandom(6).hex()}.tmp")
+    scratch = scratch_for(path) if staging else path.with_name(f".{os.urandom(6).hex()}.tmp")
+    scratch.unlink(missing_ok=True)
     try:
+        # It is made beside the file, to take the group and the access list that the folder gives.
         with os.fdopen(os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
+            if staging:
+                with suppress(OSError):  # from another disk, it could not be moved back in one step
+                    scratch = scratch.rename(staging / scratch.name)
             if path.exists():
                 os.fchmod(file.fileno(), mode)  # the umask would narrow it
             file.write(data)
@@ -78,3 +93,8 @@ def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def scratch_for(path: Path) -> Path:
+    """What a staged write of this file may leave beside it."""
+    return path.with_name(f".{digest(str(path))[:12]}.tmp")

@@ -6,16 +6,22 @@ from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.rulings import Rulings
 from rule_pool.ledger.versions import live_version
 from rule_pool.records import SavedAs
+from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest, read_text
 from rule_pool.workspace import Workspace
 
 
-def as_correction(workspace: Workspace, order: Submitted) -> tuple[Submitted, list[Revised]]:
+def as_correction(
+    workspace: Workspace, order: Submitted, saved_as: SavedAs | None
+) -> tuple[Submitted, list[Revised]]:
     """The order, filled in from the live version if there is one, and the texts to store with it."""
     if not (live := live_version(workspace.ledger, order.name)):
         return order, []
     earlier = load_job(workspace.ledger, live.job.id)
-    taken = terms_from(live.order, order)
+    if saved_as and not earlier.takes(saved_as.format):
+        hint = f"Give a text in its format, or withdraw {order.name} first."
+        raise InputError(f"{live.order.file_name} is live, and this draft is in another format.", hint=hint)
+    taken = terms_from(live.order, order) | {"suffix": live.order.suffix}
     taken["rulings"] = Rulings.of(earlier).kept_in(earlier.revision, live.number)
     if order.revision:
         return order.model_copy(update=taken), []

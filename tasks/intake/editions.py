@@ -64,6 +64,8 @@ def as_edition(workspace: Workspace, order: Submitted) -> tuple[Submitted, list[
     original = required_live(find_document(ledger, edition.of), edition.of)
     edition = Edition(of=edition.of, revision=original.published.revision, language=edition.language)
     taken, texts = terms_from(original.order, order), [given_text(load_job(ledger, original.job.id))]
+    if not live and not order.revision:  # the translation keeps its original's markup
+        taken["suffix"] = original.order.suffix
     if live and earlier and order.base and earlier.revision != edition.revision:
         taken["revision"] = ""  # the writer brings it up to date
         edition = edition.model_copy(update={"earlier": earlier.revision})

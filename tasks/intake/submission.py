@@ -12,7 +12,7 @@ from gates.decision.pool import check_task_type
 from rule_pool.health.golden import filed_cases
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
-from rule_pool.records import Role, SavedAs
+from rule_pool.records import Role, SavedAs, suffix_for
 from rule_pool.rules.selection import applicable, critics_rule
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_text, digest
@@ -63,6 +63,7 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         if order.edition_of
         else None
     )
+    format = order.saved_as.format if order.saved_as else "markdown"
     submitted = Submitted(
         name=edition_name(workspace, edition) if edition and not order.name.strip() else _name(order, job_id),
         edition=edition,
@@ -74,10 +75,11 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         audience=fold_name(order.audience),
         mask={fold_name(domain): weight for domain, weight in order.mask.items()},
         by=order.by,
+        suffix=suffix_for(format),
     )
-    publisher_for(workspace, submitted.name).check()
-    submitted, given = as_correction(workspace, submitted)
+    submitted, given = as_correction(workspace, submitted, order.saved_as)
     submitted, originals = as_edition(workspace, submitted)
+    publisher_for(workspace, submitted.file_name).check()
     rules = applicable(workspace.rules, submitted.task_type)
     serious = {rule.id: rule.risk for rule in rules if rule.risk != "L1"}
     submitted = submitted.model_copy(update={"serious_rules": serious})

@@ -1,7 +1,8 @@
 """Delivering a text or a withdrawal: lock the name, record the intent, act, read back, and record the result."""
 
-import json
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 
 from gates.approval.binding import destination_of
@@ -17,22 +18,34 @@ from rule_pool.records import Request
 from rule_pool.system.errors import ServiceError
 from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
-from tasks.publish.destinations import Command, Publication, Publisher, contract_digest
+from tasks.publish.copies import keep_copies
+from tasks.publish.destinations import Command, Publication, Publisher
+from tasks.publish.public_contract import contract_digest, public_contract
 from tasks.publish.removals import deliverer_of
 
 
 def deliver(workspace: Workspace, job: Job, now: datetime) -> None:
+    with destination_lock(workspace.ledger, job.order.name):
+        _deliver(workspace, job, now)
+
+
+@contextmanager
+def destination_lock(ledger: Ledger, name: str) -> Iterator[None]:
     """Jobs of one name take turns. Case is ignored, as some file systems ignore it."""
     while True:
-        with workspace.ledger.lock(f"destination/{job.order.name.casefold()}") as ours:
+        with ledger.lock(f"destination/{name.casefold()}") as ours:
             if ours:
-                return _deliver(workspace, job, now)
+                yield
+                return
         time.sleep(0.05)
 
 
 def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
     ledger = workspace.ledger
-    publisher, publication = deliverer_of(workspace, job.order), Publication.of(job)
+    publisher, publication = (
+        deliverer_of(workspace, job.order),
+        Publication(job.text, public_contract(job, _version(ledger, job))),
+    )
     if not job.publishing:
         publisher.check()
         others = jobs_named(ledger, job.order.name)
@@ -62,6 +75,14 @@ def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
         _record_result(ledger, job, publisher, publication)
 
 
+def _version(ledger: Ledger, job: Job) -> int:
+    """No other job of its name is delivered until this one's result is known, so the number holds."""
+    if job.order.withdrawal:
+        return job.order.withdrawal.version
+    document = find_document(ledger, job.order.name)
+    return len(document.versions) + 1 if document else 1
+
+
 def _record_intent(workspace: Workspace, job: Job, now: datetime) -> bool:
     """Only the process that records the intent may act on it, and only if the approval still holds."""
     turn = job.turn
@@ -81,6 +102,7 @@ def _record_intent(workspace: Workspace, job: Job, now: datetime) -> bool:
             return False
         if (found := Replaced.by(workspace, job).found) is not None:
             ledger.append(Displaced(text=found), job=job.id, key=f"displaced/{job.id}/{digest(found)}")
+        keep_copies(workspace, job)
         intent = Publishing(
             request=job.approval.request,
             revision=job.revision,
@@ -114,7 +136,7 @@ def _record_result(ledger: Ledger, job: Job, publisher: Publisher, publication: 
         location=publisher.location,
         by_command=isinstance(publisher, Command),
         approved_by=job.approval.by,
-        contract=contract_digest(json.loads(publication.contract)),
+        contract=contract_digest(publication.contract),
     )
     ledger.append(result, job=job.id, key=f"published/{job.id}")
 

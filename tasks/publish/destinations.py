@@ -1,6 +1,5 @@
 """Where an approved text goes: a folder, or the team's own command."""
 
-import json
 import os
 import re
 import shlex
@@ -12,16 +11,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol
 
 from rule_pool.facts import Delivery, Fact
-from rule_pool.ledger.chain import canonical
-from rule_pool.ledger.job import Job
 from rule_pool.settings.pipeline import Publish
 from rule_pool.system.errors import InputError, ServiceError
-from rule_pool.system.files import digest, write_text
+from rule_pool.system.files import digest, scratch_for, write_bytes
 from rule_pool.system.secrets import given_to, redact
 from rule_pool.workspace import Workspace
+from tasks.publish.public_contract import contract_beside
 
 
 @dataclass(frozen=True)
@@ -29,21 +27,10 @@ class Publication:
     text: str
     contract: str
 
-    @classmethod
-    def of(cls, job: Job) -> Self:
-        assert job.approval
-        approval = job.approval.model_dump(mode="json", include={"request", "by", "reason", "covers"})
-        contract = {"job": job.id, "approval": approval, **job.contract.model_dump(mode="json")}
-        if job.approvals:
-            contract["other_approvals"] = [
-                one.event.model_dump(include={"by", "reason"}) for one in job.approvals
-            ]
-        return cls(job.text, json.dumps(contract, ensure_ascii=False, indent=2) + "\n")
-
-    def write(self, file: Path) -> None:
+    def write(self, file: Path, staging: Path | None = None) -> None:
         """The contract first, so that the text never stands without it."""
-        write_text(contract_beside(file), self.contract)
-        write_text(file, self.text)
+        write_bytes(contract_beside(file), self.contract.encode(), staging=staging)
+        write_bytes(file, self.text.encode(), staging=staging)
 
 
 def location_of(root: Path, file: Path) -> str:
@@ -51,13 +38,14 @@ def location_of(root: Path, file: Path) -> str:
     return str(file.relative_to(root) if file.is_relative_to(root) else file)
 
 
-def contract_beside(file: Path) -> Path:
-    return file.with_suffix(".contract.json")
+def remove_leftovers(file: Path) -> None:
+    """What an attempt to publish this file leaves beside it, if its process is killed."""
+    for leftover in (scratch_for(file), scratch_for(contract_beside(file)), _old_contract(file)):
+        leftover.unlink(missing_ok=True)
 
 
-def contract_digest(contract: object) -> str:
-    """Of what it says, so that reformatting the JSON changes nothing."""
-    return digest(canonical(contract))
+def _old_contract(file: Path) -> Path:
+    return file.with_name(f".{digest(file.name)[:12]}.old")
 
 
 class Publisher(Protocol):
@@ -73,16 +61,18 @@ class Publisher(Protocol):
     def recover(self, publication: Publication) -> Fact | None: ...
 
 
-def publisher_for(workspace: Workspace, name: str) -> Publisher:
-    settings, root = workspace.settings.publish, workspace.root
-    return Command(root, settings, name) if settings.command else Folder(root, settings.file(root, name))
+def publisher_for(workspace: Workspace, file_name: str) -> Publisher:
+    settings = workspace.settings.publish
+    if settings.command:
+        return Command(workspace.root, settings, file_name)
+    return Folder(workspace, settings.file(workspace.root, file_name))
 
 
 class Folder:
-    def __init__(self, root: Path, file: Path) -> None:
+    def __init__(self, workspace: Workspace, file: Path) -> None:
         self._folder, self._file, self._contract = file.parent, file, contract_beside(file)
-        self._old_contract = file.with_name(f".{digest(file.name)[:12]}.old")
-        self.location = location_of(root, file)
+        self._old_contract, self._staging = _old_contract(file), workspace.state
+        self.location = location_of(workspace.root, file)
 
     def describe(self) -> Fact:
         return (Delivery.WILL_REPLACE if self._file.exists() else Delivery.WILL_PUBLISH)(
@@ -107,13 +97,13 @@ class Folder:
 
     def publish(self, publication: Publication) -> Fact | None:
         """Two files cannot be replaced in one step, so the old contract is kept until the text is out."""
-        self._old_contract.unlink(missing_ok=True)
+        remove_leftovers(self._file)
         if self._contract.exists():
             shutil.copy2(self._contract, self._old_contract)
-        publication.write(self._file)
+        publication.write(self._file, self._staging)
         if self.certainly_lacks(publication):
             raise ServiceError("The file does not read back as it was written.", where=self._file)
-        self._old_contract.unlink(missing_ok=True)
+        remove_leftovers(self._file)
         return None
 
     def certainly_lacks(self, publication: Publication) -> bool:
@@ -127,10 +117,10 @@ class Folder:
                 self._old_contract.replace(self._contract)
             else:
                 self._contract.unlink()
-        self._old_contract.unlink(missing_ok=True)
+        remove_leftovers(self._file)
 
     def recover(self, publication: Publication) -> Fact | None:
-        self._old_contract.unlink(missing_ok=True)
+        remove_leftovers(self._file)
         return Delivery.NOT_IN_FOLDER() if self.certainly_lacks(publication) else None
 
 
@@ -139,9 +129,8 @@ def _holds(file: Path, text: str) -> bool:
 
 
 class Command:
-    def __init__(self, root: Path, settings: Publish, name: str) -> None:
-        self._root, self._settings, self._name = root, settings, name
-        self.location = f"{name}.md"
+    def __init__(self, root: Path, settings: Publish, file_name: str) -> None:
+        self._root, self._settings, self.location = root, settings, file_name
 
     def describe(self) -> Fact:
         # Its arguments may hold a token, so only the program is named.
@@ -181,7 +170,11 @@ class Command:
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
             file = Path(folder, self.location)
             publication.write(file)
-            values = {"file": file, "contract": contract_beside(file), "name": self._name}
+            values = {
+                "file": file,
+                "contract": contract_beside(file),
+                "name": self.location.removesuffix(file.suffix),
+            }
             arguments = [
                 re.sub(r"\{(file|contract|name)\}", lambda m: str(values[m[1]]), a) for a in template
             ]

@@ -6,15 +6,16 @@ from rule_pool.facts import Delivery, Fact
 from rule_pool.ledger.events.jobs import Submitted
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
-from tasks.publish.destinations import Command, Publication, Publisher, contract_beside, publisher_for
+from tasks.publish.destinations import Command, Publication, Publisher, publisher_for, remove_leftovers
+from tasks.publish.public_contract import contract_beside
 
 
 def deliverer_of(workspace: Workspace, order: Submitted) -> Publisher:
     """A text is taken down from where its approver was told, whatever folder is set today."""
     if not (withdrawal := order.withdrawal):
-        return publisher_for(workspace, order.name)
+        return publisher_for(workspace, order.file_name)
     if withdrawal.by_command:
-        return CommandRemoval(workspace.root, workspace.settings.publish, order.name)
+        return CommandRemoval(workspace.root, workspace.settings.publish, order.file_name)
     return FileRemoval(workspace.root, withdrawal.location)
 
 
@@ -43,6 +44,7 @@ class FileRemoval:
 
     def recover(self, publication: Publication) -> Fact | None:
         contract_beside(self._file).unlink(missing_ok=True)
+        remove_leftovers(self._file)
         return None
 
 

@@ -1,18 +1,16 @@
 """Whether a file is a text that was approved and published."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from gates.approval.replacing import files_of
 from rule_pool.ledger.chain import verify_chain
-from rule_pool.ledger.format_1 import first_contract
 from rule_pool.ledger.versions import PublishedDocument, Version, list_documents
 from rule_pool.system.errors import RefusedError
 from rule_pool.system.files import read_bytes
 from rule_pool.workspace import Workspace
-from tasks.publish.destinations import contract_beside, contract_digest
+from tasks.publish.public_contract import contract_beside, is_contract_of
 
 
 def publications_of(
@@ -31,15 +29,11 @@ def publications_of(
             "No approved publication has exactly this text, line endings included.", where=file
         )
     contract = contract_beside(file)
-    went_out = (
-        one.published.contract or contract_digest(first_contract(ledger.links(job=one.job.id)))
-        for _, one in versions
-    )
-    if contract.exists() and _digest_of(contract) not in went_out:
+    if contract.exists() and not is_contract_of(ledger, [one for _, one in versions], contract):
         raise RefusedError(
             "The text was approved, but this is not the contract that was published with it.",
             where=contract,
-            hint=f"`ruleproof show {versions[-1][1].job.id}` has the true one.",
+            hint="`ruleproof contracts` writes the true one, once this is out of the way.",
         )
     if live and not any(one is document.live for document, one in versions):
         document, last = versions[-1]
@@ -54,12 +48,9 @@ def _documents_at(
     workspace: Workspace, documents: Iterable[PublishedDocument], file: Path
 ) -> list[PublishedDocument]:
     place = file.parent.resolve() / file.name
-    alike = (one for one in documents if place.as_posix().endswith(f"/{one.name}.md"))
+    alike = (
+        one
+        for one in documents
+        if place.as_posix().endswith(tuple(f"/{each.order.file_name}" for each in one.versions))
+    )
     return [one for one in alike if place in files_of(workspace, one.versions)]
-
-
-def _digest_of(contract: Path) -> str:
-    try:
-        return contract_digest(json.loads(contract.read_bytes()))
-    except (ValueError, RecursionError):
-        return ""

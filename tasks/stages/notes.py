@@ -19,6 +19,7 @@ from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.evidence.job import passages_shown
 from tasks.evidence.unsourced import unsourced
+from tasks.publish.copies import copies_to_be_kept
 from tasks.publish.destinations import publisher_for
 from tasks.stages.result import StageResult
 
@@ -51,7 +52,8 @@ def notes_for_the_approver(
         yield from (Note.GAP(domain=domain) for domain in job.gaps)
         yield from _earlier_in_the_job(workspace, job)
         yield from Replaced.by(workspace, job).notes(job)
-        yield publisher_for(workspace, job.order.name).describe()
+        yield from copies_to_be_kept(workspace, job)
+        yield publisher_for(workspace, job.order.file_name).describe()
     if not workspace.settings.approval.self_approval and not job.order.by:
         yield Note.NO_SUBMITTER()
     if any(event.observer == "reviewer" and event.agent for event in job.observed):

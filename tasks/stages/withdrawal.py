@@ -15,6 +15,7 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_text
 from rule_pool.workspace import Workspace
 from tasks.intake.submission import document_name, new_job_id
+from tasks.publish.copies import copies_to_be_kept
 from tasks.publish.destinations import location_of
 from tasks.publish.removals import deliverer_of
 from tasks.stages.gate import commit
@@ -32,6 +33,7 @@ def submit_withdrawal(workspace: Workspace, name: str, reason: str, *, by: str =
     out = live.published
     order = Submitted(
         name=name,
+        suffix=live.order.suffix,
         task_type=live.order.task_type,
         as_of=workspace.today(now),
         revision=out.revision,
@@ -72,6 +74,7 @@ def ask_to_withdraw(workspace: Workspace, journal: Journal) -> None:
         Reason.WITHDRAWING(),
         Note.WHY_WITHDRAW(reason=job.order.withdrawal.reason),
         *replaced.notes(job),
+        *copies_to_be_kept(workspace, job),
         deliverer_of(workspace, job.order).describe(),
     ]
     documents, removed = list_documents(workspace.ledger), file_of(workspace, job.order)

@@ -112,7 +112,7 @@ def test_a_kill_at_every_moment_of_a_replacement(tmp_path, endpoint):
             "note.md",
         ]
         assert (root / "published/note.md").read_text() == "The new text.\n", moment
-        assert json.loads((root / "published/note.contract.json").read_text())["job"] == f"job{root.name}"
+        assert json.loads((root / "published/note.contract.json").read_text())["version"] == 2
     assert {"after publishing", "after writing note.contract.json", "before published"} <= moments
 
 

@@ -96,7 +96,8 @@ class Team(RuleBasedStateMachine):
         if before:
             assert (self.office.root / "published/note.md").read_text() == job.text
             assert (
-                json.loads((self.office.root / "published/note.contract.json").read_text())["job"] == job.id
+                json.loads((self.office.root / "published/note.contract.json").read_text())["revision"]
+                == job.revision
             )
 
     def teardown(self):

@@ -52,7 +52,7 @@ def die_at(moment, root):
                 shutil.copytree(root / "published", root / "at-death")
             os.kill(os.getpid(), signal.SIGKILL)
 
-    commit, write, unlink, written = sa.Connection.commit, destinations.write_text, Path.unlink, []
+    commit, write, unlink, written = sa.Connection.commit, destinations.write_bytes, Path.unlink, []
 
     @sa.event.listens_for(sa.Engine, "before_execute")
     def note_the_event(connection, statement, multiple, parameters, options):
@@ -67,8 +67,8 @@ def die_at(moment, root):
         if label:
             perhaps_die(f"after {label}")
 
-    def mortal_write(path, text):
-        write(path, text)
+    def mortal_write(path, data, **options):
+        write(path, data, **options)
         with (root / "written").open("a") as log:
             print(path.name, file=log)
         perhaps_die(f"after writing {path.name}")
@@ -78,7 +78,7 @@ def die_at(moment, root):
         if path.name in ("note.md", "note.contract.json"):
             perhaps_die(f"after removing {path.name}")
 
-    sa.Connection.commit, destinations.write_text, Path.unlink = mortal_commit, mortal_write, mortal_unlink
+    sa.Connection.commit, destinations.write_bytes, Path.unlink = mortal_commit, mortal_write, mortal_unlink
 
 
 def in_a_child(moment, root):

@@ -43,8 +43,8 @@ def test_each_group_must_approve_and_everyone_sees_who_is_needed(team, cli):
     (listed,) = json.loads(cli("inbox", "--json").stdout)["requests"]
     assert (listed["approved"], listed["needed"]) == (["mei"], ["brand"])
     assert team.answer(job, by="web:tom").state == "published"
-    contract = json.loads((team.root / "published/note.contract.json").read_text())
-    assert (contract["approval"]["by"], contract["other_approvals"][0]["by"]) == ("web:tom", "slack:U0MEI")
+    (published,) = json.loads(cli("audit", "--json").stdout)["publications"]
+    assert "mei" in str(published["approvers"]).lower() and "web:tom" in str(published["approvers"])
     assert cli("verify", team.root / "published/note.md").exit_code == 0
 
 

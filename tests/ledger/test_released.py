@@ -144,6 +144,17 @@ def test_what_was_published_is_a_document_that_can_be_audited_and_rechecked(work
     assert [result.rules for result in results if result.rules] == []
 
 
+@pytest.mark.door("contracts")
+@pytest.mark.parametrize("release", ["format-1", "format-1-documents", "format-1-editions"])
+def test_the_contracts_that_it_published_are_replaced_by_public_ones(stored):
+    files = sorted(stored.root.glob("published/**/*.contract.json"))
+    assert all("cli:editor" in file.read_text() for file in files)
+    assert sorted(one["path"] for one in stored.json("contracts")["contracts"]) == list(map(str, files))
+    for file in files:
+        assert json.loads(file.read_text()).keys() == {"name", "version", "date", "revision", "rules"}
+    assert stored.cli("verify", "--live", "published/letter.md").returncode == 0
+
+
 def job_named(workspace, name):
     return next(job for job in Board().catch_up(workspace.ledger) if job.order.name == name)
 

@@ -34,7 +34,7 @@ def test_a_folder_gets_exactly_the_text_with_its_contract_beside_it(office):
     assert sorted(file.name for file in folder.iterdir()) == ["年报 v1.2.contract.json", "年报 v1.2.md"]
     assert (folder / "年报 v1.2.md").read_bytes() == "你好，world.\r\n".encode()
     contract = json.loads((folder / "年报 v1.2.contract.json").read_text())
-    assert (contract["revision"], contract["approval"]["by"]) == (job.revision, "cli:editor")
+    assert (contract["revision"], contract["name"]) == (job.revision, "年报 v1.2")
 
 
 def test_the_approver_is_told_when_a_file_would_be_replaced(office):
@@ -107,8 +107,10 @@ def test_of_two_approved_jobs_of_one_name_the_later_is_asked_about_anew(
     jobs = [waiting(office, command, draft=text) for text in ("One.", "Two.")]
     for job in jobs:
         answer(office.workspace, job.request.id, Ruling("approve", "cli:editor"), datetime.now(UTC))
-    write = destinations.write_text
-    monkeypatch.setattr(destinations, "write_text", lambda *given: (time.sleep(0.03), write(*given)))
+    write = destinations.write_bytes
+    monkeypatch.setattr(
+        destinations, "write_bytes", lambda *given, **options: (time.sleep(0.03), write(*given, **options))
+    )
     with ThreadPoolExecutor() as threads:
         first, second = sorted(threads.map(office.work, jobs), key=lambda job: job.state)
     assert (first.state, second.state, second.request.kind) == ("published", "waiting", "gate")
@@ -127,16 +129,16 @@ def test_a_failed_write_leaves_the_folder_as_it_was(office, monkeypatch, replace
     def files():
         return {file.name: file.read_bytes() for file in office.root.glob("published/*")}
 
-    def fail_on_the_text(path, text):
+    def fail_on_the_text(path, data, **options):
         if path.suffix == ".md":
             raise OSError("No space left on device")
-        write(path, text)
+        write(path, data, **options)
 
     if replaces:
         office.answer(waiting(office))
-    before, write = files(), destinations.write_text
+    before, write = files(), destinations.write_bytes
     with monkeypatch.context() as patch:
-        patch.setattr(destinations, "write_text", fail_on_the_text)
+        patch.setattr(destinations, "write_bytes", fail_on_the_text)
         job = office.answer(waiting(office, draft="Newer."))
     assert (job.state, files()) == ("failed", before)
     assert office.work(reopen(office.workspace, job.id, datetime.now(UTC))).state == "published"
@@ -147,7 +149,7 @@ def test_verify_refuses_an_edited_contract_but_not_a_reformatted_or_absent_one(o
     office.answer(waiting(office))
     contract = office.root / "published/note.contract.json"
     true = json.dumps(json.loads(contract.read_text()), indent=4).replace("\n", "\r\n")
-    for edited in (true.replace("cli:editor", "cli:legal"), true.replace("applied", "waived"), "", "[]"):
+    for edited in (true.replace("note", "memo"), true.replace("applied", "waived"), "", "[]"):
         contract.write_text(edited)
         with pytest.raises(RefusedError, match="not the contract that was published"):
             cli("verify", "published/note.md")

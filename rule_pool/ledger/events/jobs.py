@@ -63,6 +63,11 @@ class Submitted(Event, name="submitted"):
     edition: Edition | None = None
     withdrawal: Withdrawal | None = None
     """Set if the job takes a version down."""
+    suffix: str = ".md"
+
+    @property
+    def file_name(self) -> str:
+        return self.name + self.suffix
 
 
 class Revised(Event, name="revised"):

@@ -5,12 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
+from ruleproof.cli.common import AsJson, Exit, print_json, print_table, say, workspace_of
 
 if TYPE_CHECKING:
     from rule_pool.ledger.versions import PublishedDocument
 
 app = typer.Typer()
+_OUTCOMES = {
+    "written": "written.",
+    "to_upload": "a command published its text. If it took the contract too, put this in that one's place.",
+    "not_ours": "left alone, because Ruleproof did not write it so. Move it away, and run this again.",
+}
 
 
 @app.command()
@@ -54,6 +59,20 @@ def withdraw(
     workspace = workspace_of(context)
     job = start_with(workspace, partial(submit_withdrawal, workspace, name, reason), as_json=as_json)
     raise typer.Exit(EXITS[job.state])
+
+
+@app.command()
+def contracts(context: typer.Context, as_json: AsJson = False) -> None:
+    """Write each published contract again, if it is missing or holds names, reasons or quotes."""
+    from tasks.publish.contract_repair import rewrite_contracts
+
+    done = list(rewrite_contracts(workspace_of(context)))
+    if as_json:
+        print_json({"contracts": [{"path": str(one.file), "outcome": one.outcome} for one in done]})
+    else:
+        lines = (f"{one.file}: {_OUTCOMES[one.outcome]}" for one in done)
+        say("\n".join(lines) or "Every published contract is as it should be.")
+    raise typer.Exit(Exit.DONE if all(one.outcome == "written" for one in done) else Exit.UNFINISHED)
 
 
 def _described(document: "PublishedDocument") -> dict[str, Any]:

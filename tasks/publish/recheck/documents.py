@@ -198,7 +198,7 @@ class _Recheck:
         return f"ruleproof run --name {name}"
 
     def _pool_for(self, order: Submitted, live: LiveText) -> dict[str, PoolEntry]:
-        pool = for_path(self._pools[_terms(order)], [order.name, f"{order.name}.md"])
+        pool = for_path(self._pools[_terms(order)], [order.name, order.file_name])
         return for_language(pool, live.document)
 
     def _pool(self, task_type: str, mask: Iterable[tuple[str, float]]) -> dict[str, PoolEntry]:

@@ -1,0 +1,51 @@
+"""Putting the public contract in place of one that is missing, or that says more than the public may read."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from gates.approval.replacing import files_of, is_plain
+from rule_pool.ledger.versions import PublishedDocument, Version, find_document, list_documents
+from rule_pool.system.files import digest_of_file, write_bytes
+from rule_pool.workspace import Workspace
+from tasks.publish.delivery import destination_lock
+from tasks.publish.public_contract import contract_beside, contract_digest, contract_of, is_contract_of
+
+
+class Rewritten(NamedTuple):
+    file: Path
+    outcome: Literal["written", "to_upload", "not_ours"]
+
+
+def rewrite_contracts(workspace: Workspace) -> Iterator[Rewritten]:
+    """Only those that are not as they should be."""
+    for name in list_documents(workspace.ledger):
+        with destination_lock(workspace.ledger, name):
+            if document := find_document(workspace.ledger, name):
+                yield from _rewrite(workspace, document)
+
+
+def _rewrite(workspace: Workspace, document: PublishedDocument) -> Iterator[Rewritten]:
+    ledger, versions = workspace.ledger, document.versions
+    if (live := document.live) and live.published.by_command:
+        contract = contract_of(ledger, live)
+        if contract_digest(contract) != live.published.contract:
+            file = contract_beside(workspace.state / "contracts" / live.order.file_name)
+            write_bytes(file, contract.encode())
+            yield Rewritten(file, "to_upload")
+    for text in files_of(workspace, versions):  # an earlier folder may still hold an earlier version
+        file, version = contract_beside(text), _version_in(text, versions)
+        if file.is_symlink() or (
+            file.exists() and not (is_plain(file) and is_contract_of(ledger, versions, file))
+        ):
+            yield Rewritten(file, "not_ours")
+        elif file.exists() or version:
+            contract = contract_of(ledger, version or document.latest)
+            if not file.exists() or contract_digest(file.read_bytes()) != contract_digest(contract):
+                write_bytes(file, contract.encode(), staging=workspace.state)
+                yield Rewritten(file, "written")
+
+
+def _version_in(file: Path, versions: list[Version]) -> Version | None:
+    revision = digest_of_file(file)
+    return next((one for one in reversed(versions) if one.published.revision == revision), None)

@@ -1,0 +1,62 @@
+"""The contract that goes out beside a text. Anyone may read it, so it names no person and quotes nothing."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from rule_pool.ledger.chain import canonical
+from rule_pool.ledger.format_1 import first_contract
+from rule_pool.ledger.job import Job, load_job
+from rule_pool.ledger.store import Ledger
+from rule_pool.ledger.versions import Version
+from rule_pool.system.files import digest
+
+
+def public_contract(job: Job, version: int) -> str:
+    """It is dated by the approval, so that every attempt to publish writes the same bytes."""
+    approval = next(one for one in job.answers if one.event == job.approval)
+    held = job.request_with(approval.event.request).held
+    approved_as = {"violated": "waived", "unknown": "applied"}
+    rules = [
+        {
+            "rule_id": row.rule_id,
+            "version": row.version,
+            "status": approved_as[row.status] if row.rule_id in held else row.status,
+        }
+        for row in job.contract.rules
+    ]
+    contract = {
+        "name": job.order.name,
+        "version": version,
+        "date": approval.ts.isoformat(timespec="seconds"),
+        "revision": job.revision,
+        "rules": rules,
+    }
+    return json.dumps(contract, ensure_ascii=False, indent=2) + "\n"
+
+
+def contract_of(ledger: Ledger, version: Version) -> str:
+    return public_contract(load_job(ledger, version.job.id), version.number)
+
+
+def contract_beside(file: Path) -> Path:
+    return file.with_suffix(".contract.json")
+
+
+def contract_digest(contract: str | bytes) -> str:
+    """Of what it says, so that reformatting the JSON changes nothing. What is not JSON has none."""
+    try:
+        return digest(canonical(json.loads(contract)))
+    except (ValueError, RecursionError):
+        return ""
+
+
+def is_contract_of(ledger: Ledger, versions: list[Version], file: Path) -> bool:
+    """Whether the file is what went out with one of these versions, or the public contract that replaced that."""
+    found = contract_digest(file.read_bytes())
+    return any(found in _digests(ledger, version) for version in reversed(versions))
+
+
+def _digests(ledger: Ledger, version: Version) -> Iterator[str]:
+    yield version.published.contract or digest(canonical(first_contract(ledger.links(job=version.job.id))))
+    yield contract_digest(contract_of(ledger, version))
