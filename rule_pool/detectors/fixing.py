@@ -11,6 +11,7 @@ from rule_pool.documents import Block, Document, fold, parse
 from rule_pool.records import Evidence
 from rule_pool.text.folding import BREAK
 from rule_pool.text.offsets import Piece
+from rule_pool.text.sentences import opens_sentence
 
 _WORDS = re.compile(r"(?!\d+\.)[^\W_](?:[^\W_]|[ ,.-])*(?<=[^\W_])|[^\W_]")
 _EMPHASIS = re.compile(r"[*_~]+|</?(?:b|i|u|em|strong|span|mark)>")
@@ -54,9 +55,12 @@ def _edits(document: Document, start: int, end: int, fix: str) -> list[Piece]:
     typed, wanted = article[1], article_before(following)
     if wanted == typed.lower():
         return [edit]
-    opens_a_sentence = block.text[: article.start()].rstrip()[-1:] in ("", *_STOPS)
     place = block.trace.origin(*article.span(1))
-    if not wanted or (typed == "A" and not opens_a_sentence) or not document.may_fix(*place):
+    if (
+        not wanted
+        or (typed == "A" and not opens_sentence(block.text, article.start()))
+        or not document.may_fix(*place)
+    ):
         return []  # the "A" of "plan A" is no article
     if typed[0] == "A":
         wanted = wanted.upper() if following[:3].isupper() and block.text.isupper() else wanted.capitalize()

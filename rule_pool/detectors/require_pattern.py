@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from rule_pool.detectors.base import Check, Scan, Unit, is_in, is_label
+from rule_pool.detectors.base import CannotCheckError, Check, Scan, Unit, is_in, is_label
 from rule_pool.detectors.patterns import Matcher, Pattern
 from rule_pool.documents import Document, Passage
 from rule_pool.records import Evidence
 from rule_pool.text.offsets import with_line_feeds
+from rule_pool.text.sentences import paragraph_spans
+from rule_pool.text.shorten import clipped, some_of
 
 _OPENING_MARKUP = re.compile(r"(?:[\[*_~]|<\w[^<>]*>){0,8}\Z")
 
@@ -25,10 +27,21 @@ class RequirePattern(Check):
         required = Matcher(self.require_pattern, document, raw=self.raw)
         condition = Matcher(self.when, document, raw=self.raw) if self.when else None
         note = f"The {self.unit} lacks a match for {self.require_pattern}"
-        for unit, text in self._units(scan):
+        doubtful = []
+
+        def lacks_it(unit: Passage | None, text: str) -> bool:
             applies = condition.matches(text) if condition else not (unit and is_label(unit, self.unit))
-            if applies and not required.matches(text):
+            return applies and not required.matches(text)
+
+        for unit, text in self._units(scan):
+            if lacks_it(unit, text):
                 yield document.evidence(unit.start, unit.end, note) if unit else Evidence(note=note)
+            elif unit and self.unit == "sentence" and any(lacks_it(unit, one) for one in _halves(unit, text)):
+                doubtful.append(f"“{clipped(unit.text, 80)}”")
+        if doubtful:
+            raise CannotCheckError(
+                f"{note} if a lone capital in it is no initial, but its end: {some_of(doubtful)}"
+            )
 
     def _units(self, scan: Scan) -> Sequence[tuple[Passage | None, str]]:
         document = scan.document
@@ -38,6 +51,13 @@ class RequirePattern(Check):
         if not self.raw:
             return [(unit, unit.prose) for unit in scan.units(self.unit)]
         return [(unit, with_line_feeds(text).text) for unit, text in _with_markup(document, self.unit)]
+
+
+def _halves(sentence: Passage, text: str) -> list[str]:
+    """The sentences that it is if what looks like an initial ends one, as in "We use R. Python is next"."""
+    if len(list(paragraph_spans(sentence.prose, sure_names_only=True))) < 2:
+        return []
+    return [text[start:end] for start, end in paragraph_spans(text, sure_names_only=True)]
 
 
 def _with_markup(document: Document, unit: Unit) -> Iterator[tuple[Passage, str]]:

@@ -25,11 +25,13 @@ FORMATS: dict[str, Format] = {
 
 UNREADABLE = (".doc", ".docm", ".odt", ".pages", ".pdf", ".pptx", ".rtf", ".xlsx")
 _COMMENT = re.compile(r"<!--((?:(?!-->).)*+)-->")
+_COLOUR_CODE = re.compile(r"\x1b(?:\[[\d;:]*[mK]|\(B|\]8;[^\x07\x1b\n]*(?:\x07|\x1b\\))")
 _NEW_BLOCK = re.compile(r"\s*(?:[-*+•]\s|\d+[.)]\s|\d+、)|\u3000")
 
 
-def parse(text: str, format: Format = "markdown") -> Document:
-    builder = Builder()
+def parse(source: str, format: Format = "markdown") -> Document:
+    # A terminal shows nothing for its colour codes, so they read as spaces without width.
+    builder, text = Builder(), _COLOUR_CODE.sub(lambda code: "\u200b" * len(code[0]), source)
     match format:
         case "markdown" | "mdx":
             read_markdown(text, builder, mdx=format == "mdx")
@@ -48,7 +50,7 @@ def parse(text: str, format: Format = "markdown") -> Document:
         case _:
             raise InputError(f"There is no format {format!r}.", hint=f"Use {', '.join(get_args(Format))}.")
     builder.begin()
-    return Document(text, format, builder)
+    return Document(source, format, builder)
 
 
 def format_of(path: Path) -> Format:

@@ -6,7 +6,7 @@ Facts are stored by the names here. Reword a template freely, but never rename o
 from collections.abc import Sequence
 
 from rule_pool.facts.fact import Fact, Kind
-from rule_pool.text.shorten import AND_MORE
+from rule_pool.text.shorten import AND_MORE, cut_short
 
 
 class Phrase(Kind):
@@ -222,4 +222,4 @@ class Story(Kind):
 
 def few(items: Sequence[str | Fact], most: int = 3) -> list[str | Fact]:
     """`first_few`, for a fact's value."""
-    return [*items[:most], Phrase.MORE(count=len(items) - most)] if len(items) > most else [*items]
+    return cut_short(items, most, lambda count: Phrase.MORE(count=count))

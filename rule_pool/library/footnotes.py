@@ -8,6 +8,7 @@ from rule_pool.documents.formats.markdown import CITATION, escape_markdown
 from rule_pool.library.claims import Mark, marks_in
 from rule_pool.library.source import Source
 from rule_pool.text.language import language_of
+from rule_pool.text.line_endings import with_endings_of
 
 _NOTE = re.compile(rf"(?m)^{CITATION.pattern}: .*\n?")
 _WORDING = {
@@ -38,7 +39,7 @@ def with_footnotes(text: str, sources: Mapping[str, Source]) -> str:
         label, _, words = note.strip().partition(": ")
         if label in body:
             notes.setdefault(label, words)
-    ending = "\r\n" if "\r\n" in text else "\n"
+    ending = with_endings_of(text, "\n")
     listed = "".join(f"{label}: {words}{ending}" for label, words in notes.items())
     return f"{''.join([*pieces, body[done:]]).rstrip()}{ending * 2}{listed}"
 
@@ -46,7 +47,7 @@ def with_footnotes(text: str, sources: Mapping[str, Source]) -> str:
 def without_notes(text: str) -> str:
     """The marks stay, and the notes at the foot that they lead to go."""
     body, count = _NOTE.subn("", text)
-    return body.rstrip() + ("\r\n" if "\r\n" in text else "\n") if count else text
+    return body.rstrip() + with_endings_of(text, "\n") if count else text
 
 
 def _citations(document: Document) -> list[Mark]:

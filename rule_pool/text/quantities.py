@@ -133,13 +133,14 @@ def _in_digits(text: str) -> Iterator[Figure]:
         before, after = _beside(one)
         if one["chinese"]:
             yield Figure(one[0], frozenset([_chinese(one[0])]), True, False, before, after)
-        elif one["number"].count(".") > 1:  # a version, a section's number or a date
+        elif len(parts := one["number"].replace(",", "").split(".")) > 2 and not _counts_thousands(
+            parts, before, after
+        ):
             yield from (
-                Figure(part, frozenset([Decimal(part.replace(",", ""))]), True)
-                for part in one["number"].split(".")
-            )
+                Figure(part, frozenset([Decimal(part)]), True) for part in parts
+            )  # a version or a date
         else:
-            number = Decimal(one["number"].replace(",", ""))
+            number = Decimal(("." if len(parts) == 2 else "").join(parts))  # as in €1.500.000
             values = {number * _scale(one), *_other_readings(number, before, after)}
             is_sum = before.endswith(tuple("$€£¥")) and " " not in one[0]
             if one["letter"] and not is_sum:  # $5m is never five
@@ -149,6 +150,11 @@ def _in_digits(text: str) -> Iterator[Figure]:
             yield Figure(
                 one[0], frozenset(values), True, bool(re.search("[a-z]", before[-1:])), before, after
             )
+
+
+def _counts_thousands(parts: list[str], before: str, after: str) -> bool:
+    """Only a unit tells 1.500.000 from an address or a version."""
+    return all(len(part) == 3 for part in parts[1:]) and unit_between(before, after)[0] is not None
 
 
 def _beside(found: re.Match[str]) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import TypeVar
 
 T = TypeVar("T")
+U = TypeVar("U")
 
 AND_MORE = "and {count:,} more"
 
@@ -17,10 +18,12 @@ def clipped(text: str, most: int = 200) -> str:
 
 def first_few(items: Iterable[T], most: int = 3, rest: str = "") -> list[T | str]:
     """The first items and, if there are others, "and N more". `rest` says what they are, or where."""
+    return cut_short(items, most, lambda count: f"and {count:,} more {rest}".rstrip())
+
+
+def cut_short(items: Iterable[T], most: int, more: Callable[[int], U]) -> list[T | U]:
     every = list(items)
-    if len(every) <= most:
-        return [*every]
-    return [*every[:most], f"{AND_MORE.format(count=len(every) - most)} {rest}".rstrip()]
+    return [*every[:most], more(len(every) - most)] if len(every) > most else [*every]
 
 
 def as_many_as_fit(

@@ -10,6 +10,7 @@ from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings import Settings
 from rule_pool.system.batches import in_batches
 from rule_pool.text.language import NAMES
+from rule_pool.text.line_endings import with_endings_of
 from tasks.editions.differences import terms_used
 from tasks.editions.outline import Part, outline
 from tasks.editions.updating import Changed, spacing, stretches
@@ -54,7 +55,8 @@ def translate(writer: Model, job: Job, rules: Sequence[Rule], settings: Settings
         text = written(writer, job, f"translate {at + 1}", prompt, passage).strip()
         return passage[: len(passage) - len(passage.lstrip())] + text + spacing(passage)
 
-    return "".join(parallel_map(words, range(len(pieces)), writer.limits.concurrency))
+    text = "".join(parallel_map(words, range(len(pieces)), writer.limits.concurrency))
+    return with_endings_of(job.texts[job.order.base or edition.revision], text)
 
 
 def _pieces(changed: Changed, size: int) -> list[Changed]:

@@ -10,6 +10,7 @@ from typing import Literal
 from prompts import is_echo
 from rule_pool.documents import Document
 from rule_pool.records import Comment
+from rule_pool.text.line_endings import with_endings_of
 
 _PAIRED = re.compile(r'\*\*|__|~~|[*`"\[(“（「]|\b_|_\b')
 _AS_OPENED = str.maketrans("])”）」", "[(“（「")
@@ -111,8 +112,8 @@ def spliced(text: str, edits: Sequence[Edit]) -> str:
     """The text with its accepted edits made. The last comes first, so that the others' offsets hold."""
     for edit in reversed(edits):
         if edit.decision == "accepted":
-            start, end = edit.start, edit.end
-            text = text[:start] + edit.rewrite + text[end:] if edit.rewrite else _deleted(text, start, end)
+            start, end, words = edit.start, edit.end, with_endings_of(text, edit.rewrite)
+            text = text[:start] + words + text[end:] if words else _deleted(text, start, end)
     return text
 
 

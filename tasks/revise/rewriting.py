@@ -13,6 +13,7 @@ from rule_pool.library.terms import is_nearer_another
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
 from rule_pool.system.batches import in_batches
+from rule_pool.text.line_endings import with_endings_of
 from rule_pool.text.sentences import has_sentence
 from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
 from tasks.models.parallel import parallel_map
@@ -125,8 +126,7 @@ def _ask_plainly(writer: Model, edit: Edit, assignment: Assignment, template: st
 
 def as_document(reply: str, before: str) -> str:
     """A model's whole text, with the line endings of the text it replaces."""
-    text = _own_words(reply, before).replace("\r\n", "\n") + "\n"
-    return text.replace("\n", "\r\n") if "\r\n" in before else text
+    return with_endings_of(before, _own_words(reply, before) + "\n")
 
 
 def _own_words(reply: str, before: str) -> str:
@@ -176,7 +176,9 @@ def _ask_for_json(writer: Model, edits: Sequence[Edit], assignment: Assignment) 
 
 
 def _mend_one(writer: Model, edit: Edit, assignment: Assignment) -> None:
-    if words := as_passage(_ask_plainly(writer, edit, assignment, "mend_one"), edit.text):
+    if (reply := _ask_plainly(writer, edit, assignment, "mend_one")) == "DELETE":
+        edit.accept("", "deleted")
+    elif words := as_passage(reply, edit.text):
         given = "\n".join([assignment.brief, *(rule.text for rule in assignment.rules.values())])
         edit.accept(words, "rewritten", fault_in(words, edit, given))
 

@@ -288,3 +288,41 @@ def test_a_fix_in_html_is_escaped():
 def test_leaving_a_word_out_leaves_no_stray_punctuation(text, fixed):
     seen = observe({"replace": {"frankly": "", "其实": ""}}, text)
     assert apply_fixes(parse(text), seen.evidence) == fixed
+
+
+@pytest.mark.parametrize("raw", [False, True])
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("Our share rose 40% on X. Sales rose 12% [E1].", "unknown"),
+        ("Our share rose 40% on X [E2]. Sales rose 12% [E1].", "applied"),
+        ("We thank R. Smith, who found 40% [E1].", "applied"),
+        ("It rose 40%, say J. K. Rowling and Dr. R. Smith [E1].", "applied"),
+        ("It rose 40%, says R. Smith.", "violated"),
+    ],
+)
+def test_what_may_be_two_sentences_does_not_pass_as_one(text, status, raw):
+    check = {"require_pattern": r"\[E\d\]", "in": "sentence", "when": r"\d%", "raw": raw}
+    assert observe(check, text).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("500 E-mail plans.", "500 email plans."),
+        ("$5 E-mail plans.", "$5 email plans."),
+        ("We use R. E-mail us.", "We use R. Email us."),
+        ("Write, e.g. E-mail us.", "Write, e.g. email us."),
+    ],
+)
+def test_a_fix_takes_a_capital_only_where_a_sentence_opens(text, fixed):
+    assert apply_fixes(parse(text), observe({"replace": {"E-mail": "email"}}, text).evidence) == fixed
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "html", "rst"])
+@pytest.mark.parametrize("check", [{"forbid": "guaranteed profit"}, {"forbid_pattern": "guaranteed profit"}])
+@pytest.mark.parametrize("code", ["\x1b[1;31m", "\x1b[m\x1b[K", "\x1b(B\x1b[0m", "\x1b]8;;\x1b\\"])
+def test_a_terminals_colours_hide_nothing(format, check, code):
+    phrase = f"guaran{code}teed {code}profit"
+    (found,) = observe(check, f"A {code}{phrase}{code}.", format=format).evidence
+    assert phrase in found.quote

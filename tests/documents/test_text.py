@@ -19,6 +19,7 @@ from rule_pool.text.sentences import opens_sentence, split_sentences
         ("Up 3 percentage points.", 3, "percentage points", "3 percentage points"),
         ("It has 25 words.", 25, "words", "25 words"),
         ("耗时30毫秒。", 30, "milliseconds", "30毫秒"),
+        ("It earned €1.500.000.", 1_500_000, "euros", "€1.500.000"),
         ("有30成员。", 30, None, "30"),
     ],
 )
@@ -68,4 +69,11 @@ def test_a_long_text_is_cut_between_sentences():
     assert list(cut("It is red. Buy one, e.g. Gala or Fuji.", 30, 2)) == [
         "It is red. ",
         "Buy one, e.g. Gala or Fuji.",
+    ]
+
+
+def test_a_version_or_an_address_is_no_sum():
+    assert [one.words for one in figures_in("v 1.2.3, 192.168.100.200") if one.in_digits] == [
+        *("1", "2", "3"),
+        *("192", "168", "100", "200"),
     ]

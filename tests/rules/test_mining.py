@@ -189,3 +189,8 @@ SWAP = "extends: substitution\nignorecase: true\n"
 def test_a_vale_rule_keeps_its_meaning(tmp_path, rule, expected):
     rules = imported(tmp_path, rule, "House/Rule.yml")
     assert [(each.fix, each.note) for each in evidence(rules, "# News\n\nPlease keep in touch.")] == expected
+
+
+def test_a_limit_with_a_scale_is_read_at_its_full_value(tmp_path):
+    rules = imported(tmp_path, "## Length\n\nKeep paragraphs under 2k characters.\n")
+    assert [len(evidence(rules, "word " * count)) for count in (300, 500)] == [0, 1]

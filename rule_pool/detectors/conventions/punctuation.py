@@ -8,6 +8,7 @@ from rule_pool.detectors.conventions.convention import START, Convention, Match,
 from rule_pool.documents import Block
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
+from rule_pool.text.sentences import last_sentence
 
 _UNIT = r"(?:[KMGTP]i?B|[kKMG]b(?:ps)?|[kMG]?Hz|ms|ns|[kcmn]m|[km]g|m[lL]|kWh?|mAh|px|dpi|fps)(?![A-Za-z\d])"
 _NUMBER = r"(?<![A-Za-z\d._/-])\d+(?:[.,]\d+)*"
@@ -42,7 +43,9 @@ _VERB = re.compile(
 
 def _is_a_series(found: Match, block: Block) -> bool:
     """ "A, B and C", unless the comma closes an opening phrase or B is a clause."""
-    before = re.split(r"[\0;:(—]|[.!?] ", found.string[max(found.start() - 300, 0) : found.start()])[-1]
+    before = re.split(r"[\0;:(—]", last_sentence(found.string[max(found.start() - 300, 0) : found.start()]))[
+        -1
+    ]
     if _CLAUSE_WORD.search(found["item"]) or re.match(r"\d{4}\b|\w+(?:ly|ing) ", found["item"]):
         return False
     *earlier, last = before.split(", ")

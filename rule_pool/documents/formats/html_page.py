@@ -69,7 +69,21 @@ def simplify(page: BeautifulSoup, losses: Losses | None) -> None:
         else:
             _note_what_is_lost(tag, noted)
             _rewrite(page, tag, style, noted)
+    for table in page.find_all("table"):
+        _leave_only_rows(page, table)
     _join_texts(page)
+
+
+def _leave_only_rows(page: BeautifulSoup, table: Tag) -> None:
+    """markdownify finds the head by a row's neighbours. A caption, and whatever else is left, goes above."""
+    places = {"thead": -1, "tfoot": 1}
+    in_order = sorted(
+        table.find_all("tr"), key=lambda row: places.get(row.parent.name if row.parent else "", 0)
+    )
+    rows, above = [row.extract() for row in in_order], page.new_tag("div")
+    above.extend(list(table.contents))
+    table.insert_before(above)
+    table.extend(rows)
 
 
 def _join_texts(page: BeautifulSoup) -> None:

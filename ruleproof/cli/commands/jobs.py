@@ -9,6 +9,7 @@ import typer
 from rule_pool.ledger.job import ENDED, Board, Job, load_job
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import parse_date
+from rule_pool.text.shorten import first_few
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import AsJson, TaskType, print_json, print_table, say, workspace_of
 from ruleproof.views import JobSummary, OpenRequest
@@ -106,7 +107,8 @@ def inbox(context: typer.Context, as_json: AsJson = False) -> None:
         return
     if requests:
         rows = (
-            (r.id, j.name, j.stage, r.tier, "\n".join([*r.reasons[:3], *_approvals(r)])) for j, r in requests
+            (r.id, j.name, j.stage, r.tier, "\n".join([*first_few(r.reasons), *_approvals(r)]))
+            for j, r in requests
         )
         print_table(("Request", "Name", "Stage", "Tier", "Why"), rows)
     if gaps:

@@ -76,7 +76,7 @@ def _depth(figure: Figure) -> int:
 def _amounts(figures: Iterable[Figure], text: str) -> Iterator[_Amount]:
     """ "One sentence" and 一句 are seldom limits."""
     for figure in figures:
-        number, unit = int(min(figure.values)), figure.unit
+        number, unit = int(max(figure.values)), figure.unit  # 2k characters are not 2
         if (
             unit
             and unit.name in ("words", "characters", "sentences")

@@ -1,0 +1,21 @@
+"""What a writer says of one passage, as it ends up in the text."""
+
+import json
+
+import pytest
+
+from tests.support.office import forbid
+
+
+@pytest.mark.parametrize(("ending", "theirs"), [("\r\n", "\n"), ("\n", "\r\n")])
+def test_a_rewrite_takes_the_drafts_line_endings(office, endpoint, ending, theirs):
+    answer = {"passage": 1, "decision": "accept", "reason": "Cut.", "rewrite": f"The new app{theirs}is out."}
+    endpoint.scripts["writer"] = lambda _: json.dumps({"answers": [answer]})
+    job = office.rules(forbid("A", "flawless")).run(draft=f"The flawless app{ending}is out.{ending}")
+    assert job.text == f"The new app{ending}is out.{ending}"
+
+
+def test_a_reply_that_asks_for_deletion_is_never_written_into_the_text(office, endpoint):
+    endpoint.scripts["writer"] = lambda _: "DELETE"
+    job = office.rules(forbid("A", "flawless")).run(draft="We added a cache. Truly flawless! It is faster.")
+    assert job.text == "We added a cache. It is faster."
