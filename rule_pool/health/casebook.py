@@ -4,11 +4,13 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from rule_pool.health.golden import Case, examples_of, latest, one_line, taught_cases, wordings_of_cases
+from rule_pool.health.golden import Case, examples_of, latest, one_line, open_to, taught_cases
 from rule_pool.health.twins import twins
-from rule_pool.ledger.events.evolution import Calibrated
+from rule_pool.health.wordings import are_outdated
+from rule_pool.ledger.events.evolution import Calibrated, RuleScore
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.rule import Rule
+from rule_pool.rules.selection import applicable
 from rule_pool.settings.health import Calibration
 from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
@@ -22,17 +24,21 @@ class Casebook:
     limits: Calibration = field(default_factory=Calibration)
     hidden: str = ""
     """The text that the judge is being tested on. If it is a case, its twins are hidden with it."""
-    wordings: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """By rule id, the texts that the taught cases were labelled under."""
+    reworded: Container[str] = ()
+    """The ids of the rules whose cases were labelled under another text."""
 
     @classmethod
-    def read(cls, workspace: Workspace) -> Self:
+    def read(cls, workspace: Workspace, audience: str = "") -> Self:
         taught: dict[str, list[Case]] = {}
-        for case in taught_cases(workspace):
+        for case in open_to(taught_cases(workspace), audience):
             taught.setdefault(case.rule.id, []).append(case)
         runs = [logged.event for logged in workspace.ledger.read(Calibrated)] if workspace.has_ledger else []
-        wordings = {id: wordings_of_cases(workspace, cases[0].rule) for id, cases in taught.items()}
-        return cls(taught, runs, workspace.settings.calibration, wordings=wordings)
+        reworded = {
+            rule.id
+            for rule in applicable(workspace.rules)
+            if rule.judged and are_outdated(workspace, rule, [*examples_of(rule), *taught.get(rule.id, ())])
+        }
+        return cls(taught, runs, workspace.settings.calibration, reworded=reworded)
 
     def of(self, rule: Rule) -> list[Case]:
         cases = latest([*examples_of(rule), *self.taught.get(rule.id, ())])
@@ -42,11 +48,6 @@ class Casebook:
         unseen = next((texts for texts in groups if hidden in map(one_line, texts)), set())
         return [case for case in cases if case.text not in unseen]
 
-    def is_outdated(self, rule: Rule) -> bool:
-        """Whether the rule was reworded after its cases were labelled."""
-        wordings = self.wordings.get(rule.id)
-        return bool(wordings and one_line(rule.text) not in wordings)
-
     def without(self, text: str) -> Self:
         return replace(self, hidden=text)
 
@@ -54,12 +55,12 @@ class Casebook:
         """It changes with the rule's wording and with any of its cases."""
         return digest(wording_of(rule), *(f"{c.violated} {c.ruled} {c.text}" for c in self.of(rule)))
 
-    def calibrated(self, identity: str, rule: Rule) -> JudgeRecord | None:
-        """An agent's latest record on the rule as it is worded now. A run on too few cases replaces no verdict."""
+    def calibrated(self, identity: str, rule: Rule) -> RuleScore | None:
+        """An agent's latest score on the rule as it is worded now. A run on too few cases replaces no verdict."""
         wanted = rule.id, wording_of(rule)
         scores = (score for run in reversed(self.runs) for score in run.scores if score.identity == identity)
-        records = [one.record for s in scores for one in s.rules if (one.rule_id, one.wording) == wanted]
-        return max(records, key=lambda record: record.rests_on(self.limits.record_cases), default=None)
+        own = [one for score in scores for one in score.rules if (one.rule_id, one.wording) == wanted]
+        return max(own, key=lambda one: one.record.rests_on(self.limits.record_cases), default=None)
 
 
 def wording_of(rule: Rule) -> str:

@@ -12,8 +12,9 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from rule_pool.documents import parse
 from rule_pool.health.precedents import sentence_around
-from rule_pool.ledger.events.jobs import Answered, Requested
+from rule_pool.ledger.events.jobs import Answered, Requested, Submitted
 from rule_pool.ledger.job import text_of
+from rule_pool.library.source import beyond
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import applicable
 from rule_pool.system.errors import InputError
@@ -38,6 +39,10 @@ class Case:
     """A person flagged or dismissed it."""
     model_labelled: bool = False
     by: str = ""
+    audience: str = ""
+    """That of the job that it is from."""
+    version: str = ""
+    """That of the rule when the person ruled."""
 
 
 class CaseLine(Section):
@@ -62,9 +67,9 @@ def one_line(text: str) -> str:
 
 
 def golden_cases(workspace: Workspace, files: Sequence[Path] = ()) -> list[Case]:
-    """Examples, what the workspace teaches, and the cases in `files`."""
+    """Examples, what the workspace teaches to every audience, and the cases in `files`."""
     examples = [case for rule in applicable(workspace.rules) if rule.judged for case in examples_of(rule)]
-    return latest([*examples, *taught_cases(workspace), *_from_files(files, workspace.rules)])
+    return latest([*examples, *open_to(taught_cases(workspace)), *_from_files(files, workspace.rules)])
 
 
 def examples_of(rule: Rule) -> list[Case]:
@@ -78,6 +83,10 @@ def taught_cases(workspace: Workspace) -> list[Case]:
     rules = {rule.id: rule for rule in applicable(workspace.rules)}
     ruled = _ruled_on(workspace, rules) if workspace.has_ledger else ()
     return [*(c for c in filed if c.model_labelled), *ruled, *(c for c in filed if not c.model_labelled)]
+
+
+def open_to(cases: Iterable[Case], audience: str = "") -> list[Case]:
+    return [case for case in cases if not beyond(case.audience, audience)]
 
 
 def filed_cases(workspace: Workspace) -> list[Case]:
@@ -101,23 +110,6 @@ def save_case(workspace: Workspace, case: Case) -> None:
     path = file_for(workspace, case.rule)
     before = read_text(path).rstrip() if path.exists() else ""
     write_text(path, f"{before}\n{json.dumps(line, ensure_ascii=False)}\n".lstrip())
-    if not _wording_file(workspace, case.rule).exists():
-        vouch_for_cases(workspace, case.rule)
-
-
-def vouch_for_cases(workspace: Workspace, rule: Rule) -> None:
-    """Note that the labels fit the rule's present text. It is a file, so that it travels with the cases."""
-    write_text(_wording_file(workspace, rule), one_line(rule.text) + "\n")
-
-
-def wordings_of_cases(workspace: Workspace, rule: Rule) -> list[str]:
-    """The texts of the rule that its labels are known to fit, one to a line. Nobody may have said."""
-    path = _wording_file(workspace, rule)
-    return list(map(one_line, read_text(path).splitlines())) if path.exists() else []
-
-
-def _wording_file(workspace: Workspace, rule: Rule) -> Path:
-    return file_for(workspace, rule).with_suffix(".wording")
 
 
 def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
@@ -126,11 +118,20 @@ def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
         for cover in answered.event.covers:
             if cover.kind not in ("dismissed", "flagged") or not (rule := rules.get(cover.rule_id)):
                 continue
-            if asked := ledger.get(Requested, f"request/{answered.event.request}"):
+            asked = ledger.get(Requested, f"request/{answered.event.request}")
+            if asked and (order := ledger.get(Submitted, f"job/{answered.job}")):
                 text = text_of(ledger, answered.job, asked.event.request.binding.text)
                 passage = sentence_around(text, cover.quote) or text
                 source = f"{cover.kind} in job {answered.job}"
-                yield Case(rule, passage, cover.kind == "flagged", source, ruled=True)
+                yield Case(
+                    rule,
+                    passage,
+                    cover.kind == "flagged",
+                    source,
+                    ruled=True,
+                    audience=order.event.audience,
+                    version=cover.version,
+                )
 
 
 def _from_files(paths: Sequence[Path], pool: Sequence[Rule]) -> list[Case]:

@@ -20,6 +20,7 @@ from rule_pool.ledger.events.rules import RuleRecorded
 from rule_pool.ledger.job import load_job
 from rule_pool.ledger.rulings import Rulings, findings
 from rule_pool.ledger.store import Ledger
+from rule_pool.library.source import beyond
 from rule_pool.system.errors import InputError
 
 KINDS = (Submitted, Observed, Gated, Answered, ActivationsImported, RuleRecorded, RuleConfirmed)
@@ -49,6 +50,8 @@ class JobVerdicts:
     id: str
     at: float
     task_type: str = ""
+    is_restricted: bool = False
+    """Its verdicts count, but its words stay with its audience."""
     revisions: dict[str, dict[str, Verdicts]] = field(default_factory=dict)
     """By observer. The revision that the job dealt with last comes last."""
     has_dismissals: bool = False
@@ -145,7 +148,7 @@ def _dismissed(ledger: Ledger, job_id: str, until: datetime) -> set[tuple[str, s
 def _of_job(job: JobVerdicts, kind: str, event: dict[str, Any], at: float) -> None:
     match kind:
         case Submitted.type:
-            job.task_type = event["task_type"]
+            job.task_type, job.is_restricted = event["task_type"], bool(beyond(event.get("audience", "")))
             job.has_dismissals = any(kept["kind"] == "dismissed" for kept in event.get("rulings", ()))
         case Observed.type:
             statuses = {seen["rule_id"]: seen["status"] for seen in event["observations"]}

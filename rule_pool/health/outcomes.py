@@ -128,7 +128,7 @@ def _job_pairs(job: JobVerdicts, tallies: Tallies) -> None:
         for rule_id in (writer.quotes.keys() ^ reviewer.quotes.keys()) & both:
             accuser = "writer" if rule_id in writer.quotes else "reviewer"
             quote, dismissed = (
-                looks[accuser].quotes[rule_id][0],
+                "" if job.is_restricted else looks[accuser].quotes[rule_id][0],
                 (revision, accuser, rule_id) in job.dismissed,
             )
             tallies[rule_id].disputes.append(Dispute(pair, accuser, quote, dismissed))

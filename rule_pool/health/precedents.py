@@ -23,8 +23,8 @@ class Precedent(NamedTuple):
 
 
 def precedents(history: History, rule_id: str) -> Iterator[Precedent]:
-    """Each revision on which the rule got a verdict, the latest first."""
-    for job in reversed(history.jobs.values()):
+    """Each revision on which the rule got a verdict, the latest first. None is from a restricted job."""
+    for job in (job for job in reversed(history.jobs.values()) if not job.is_restricted):
         for revision, looks in reversed(job.revisions.items()):
             seen = {
                 who: look for who, look in looks.items() if look.statuses.get(rule_id, "unknown") != "unknown"

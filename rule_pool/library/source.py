@@ -26,6 +26,11 @@ def audiences(value: Any) -> Any:
     return [name for item in value for part in re.split("[,，、;]", item) if (name := fold(part))]
 
 
+def beyond(audience: str, granted: str = "") -> set[str]:
+    """The audiences of a job that `granted` lacks. With any, the job's words may not go there."""
+    return set(audiences(audience)) - {*_EVERYONE, *audiences(granted)}
+
+
 class FrontMatter(Section):
     title: str = ""
     domain: Name = ""

@@ -28,6 +28,7 @@ from tasks.evolution.proposals import Idea, open_proposal
 from tasks.evolution.replay import KEPT, VIOLATED
 from tasks.evolution.wording import describe_score
 from tasks.models.gateway import check_agent
+from tasks.models.languages import records_by_language
 from tasks.models.model import Model
 from tasks.models.parallel import parallel_map
 from tasks.models.roles import model_named
@@ -115,8 +116,13 @@ def _records(model: Model, cases: Sequence[Case], verdicts: Sequence[str]) -> It
             model.record(rule)
         else:
             accused = {case.text for case, said in own if said == VIOLATED}
-            record = tally(twins([case for case, _ in own]), accused)
-            yield RuleScore(rule_id=rule.id, wording=wording_of(rule), record=record)
+            tried = [case for case, _ in own]
+            yield RuleScore(
+                rule_id=rule.id,
+                wording=wording_of(rule),
+                record=tally(twins(tried), accused),
+                languages=records_by_language(tried, accused),
+            )
 
 
 def _label(case: Case) -> str:

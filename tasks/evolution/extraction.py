@@ -15,7 +15,7 @@ from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.job import Job
 from rule_pool.library.chunks import chunks_of
 from rule_pool.library.library import Library
-from rule_pool.library.source import Scope
+from rule_pool.library.source import Scope, beyond
 from rule_pool.library.terms import words
 from rule_pool.system.batches import in_batches
 from rule_pool.system.errors import InputError, RuleproofError, ServiceError
@@ -139,7 +139,7 @@ def every_passage(library: Library, scope: Scope) -> Iterator[Excerpt]:
 def extract_from_job(workspace: Workspace, job: Job, writer: Model, now: datetime) -> None:
     """It runs once the publish request is open, so that neither the review nor the approver waits for it."""
     ledger, key = workspace.ledger, f"sifted/{job.id}"
-    if not (job.order.domains or workspace.domains) or ledger.has(key):
+    if not (job.order.domains or workspace.domains) or ledger.has(key) or beyond(job.order.audience):
         return
     if not (passages := passages_read(ledger, job)):
         return

@@ -65,7 +65,9 @@ def past_trials(
     """Disputed revisions get half of the places, and the latest get the rest."""
     ledger = workspace.ledger
     if not before:
-        jobs = (trail for trail in reversed(history.jobs.values()) if trail.revisions)
+        jobs = (
+            trail for trail in reversed(history.jobs.values()) if trail.revisions and not trail.is_restricted
+        )
         fitting = (trail for trail in jobs if not after.task_types or trail.task_type in after.task_types)
         return [
             Trial(f"job {trail.id}", text_of(ledger, trail.id, next(iter(trail.revisions))), trail.task_type)

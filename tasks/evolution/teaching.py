@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from rule_pool.documents import Document, parse
-from rule_pool.health.golden import Case, one_line, save_case
+from rule_pool.health.golden import Case, one_line
+from rule_pool.health.wordings import add_cases
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
@@ -48,8 +49,7 @@ class Teaching:
         return taken
 
     def learn(self, cases: Sequence[Case]) -> None:
-        for case in cases:
-            save_case(self._workspace, case)
+        add_cases(self._workspace, self._rule, cases)
         self.judge = self._fresh_judge()
 
     def record(self) -> JudgeRecord | None:

@@ -1,6 +1,6 @@
 """A `local/` model in its role. A chat model is asked like any other; an entailment model is the taught judge."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -46,8 +46,8 @@ class LocalModel(Model):
     def reads_with(self) -> str:
         return self._judge.method
 
-    def gap_in_record(self, rule: Rule, document: Document | None = None) -> str:
-        return self._judge.gap_in_record(rule, document)
+    def records_by_language(self, rule: Rule) -> Mapping[str, JudgeRecord]:
+        return self._judge.records_by_language(rule) or super().records_by_language(rule)
 
     def record(self, rule: Rule) -> JudgeRecord | None:
         return self._judge.record(rule) if self._is_taught else super().known_record(rule)

@@ -1,6 +1,6 @@
 """A model in its role: asking it, and what its record says of its verdicts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from pathlib import Path
@@ -24,6 +24,7 @@ from rule_pool.settings.pipeline import Pipeline
 from rule_pool.system.errors import RuleproofError, ServiceError
 from tasks.models.failures import TooLongError
 from tasks.models.gateway import complete
+from tasks.models.languages import gap_in_languages
 from tasks.models.requests import Call
 
 P = ParamSpec("P")
@@ -107,20 +108,38 @@ class Model:
         if self.role == "writer" or rule.source == BUILT_IN:
             return seen
         # A model small enough to run here passes nothing until it has a record, whatever its kind.
-        seen = weigh(seen, self.record(rule), self.casebook().limits, chats=not self.agent.is_local)
-        gap = self.gap_in_record(rule, document) if seen.status == "applied" else ""
-        return disbelieved(seen, gap) if gap else seen
+        record, limits, chats = self.record(rule), self.casebook().limits, not self.agent.is_local
+        weighed = weigh(seen, record, limits, chats=chats)
+        if weighed.status not in ("applied", "not_applicable") or weighed.untested:
+            return weighed
+        gap, has_failed = self.gap_in_record(rule), False
+        if not gap:
+            cases, records = self.casebook().of(rule), self.records_by_language(rule)
+            gap, has_failed = gap_in_languages(rule, document, cases, records, limits)
+        if gap and chats and not has_failed:  # on this text, it is as if it had no record
+            return weigh(seen, None, limits, chats=True)
+        return disbelieved(weighed, gap) if gap else weighed
 
-    def gap_in_record(self, rule: Rule, document: Document | None = None) -> str:
-        """Why a good record does not speak for this rule or text, or nothing. It loads no model."""
-        return ""
+    def gap_in_record(self, rule: Rule) -> str:
+        """Why a good record does not speak for this rule, or nothing. It loads no model."""
+        if rule.id not in self.casebook().reworded:
+            return ""
+        return (
+            "The rule was reworded after the judge's cases were labelled. Read them over, add any that it "
+            f"now needs, then run `ruleproof rules confirm {rule.id}`."
+        )
+
+    def records_by_language(self, rule: Rule) -> Mapping[str, JudgeRecord]:
+        score = self.casebook().calibrated(self.agent.identity, rule)
+        return score.languages if score else {}
 
     def record(self, rule: Rule) -> JudgeRecord | None:
         return self.known_record(rule)
 
     def known_record(self, rule: Rule) -> JudgeRecord | None:
         """Without loading or asking any model."""
-        return self.casebook().calibrated(self.agent.identity, rule)
+        score = self.casebook().calibrated(self.agent.identity, rule)
+        return score.record if score else None
 
     def doubts(self, rule: Rule, texts: Sequence[str]) -> list[float]:
         """Higher where a label would teach more. A chat model gives no odds, so likely breaches come first."""

@@ -33,16 +33,20 @@ def make_model(
     return LocalModel(name, agent, role, root, meter, one_at_a_time)
 
 
-def model_named(workspace: Workspace, name: str, role: Role, meter: Meter | None = None) -> Model:
-    """One of the workspace's agents, with the golden cases to learn from."""
+def model_named(
+    workspace: Workspace, name: str, role: Role, meter: Meter | None = None, audience: str = ""
+) -> Model:
+    """One of the workspace's agents, with the golden cases that this audience may learn from."""
     settings = workspace.settings
     model = make_model(name, settings.agents[name], role, workspace.root, meter, settings.pipeline)
     if isinstance(model, LocalModel) and (embedder := settings.library.embedder).startswith(PREFIX):
         model = replace(model, embedder=Agent(model=embedder, family="embedder"))
-    return replace(model, casebook=cache(partial(Casebook.read, workspace)))
+    return replace(model, casebook=cache(partial(Casebook.read, workspace, audience)))
 
 
-def model_for(workspace: Workspace, role: Role, task_type: str, meter: Meter | None = None) -> Model | None:
+def model_for(
+    workspace: Workspace, role: Role, task_type: str, meter: Meter | None = None, audience: str = ""
+) -> Model | None:
     settings = workspace.settings
     if not (name := settings.agent_name(role, task_type)):
         return None
@@ -51,7 +55,7 @@ def model_for(workspace: Workspace, role: Role, task_type: str, meter: Meter | N
     barred = frozenset(agent.family for agent in agents if agent)
     if role == "writer":
         barred |= {settings.agents[critic].family for critic in settings.critics(task_type)}
-    model = model_named(workspace, name, role, meter)
+    model = model_named(workspace, name, role, meter, audience)
     return model if model.agent.is_local else replace(model, barred_families=barred)
 
 

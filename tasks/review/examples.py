@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rule_pool.documents import Document
 from rule_pool.health.casebook import Casebook
-from rule_pool.health.golden import EXAMPLE
+from rule_pool.health.golden import EXAMPLE, examples_of
 from rule_pool.health.likeness import keywords, likeness
 from rule_pool.rules.rule import Examples, Rule
 
@@ -27,7 +27,7 @@ def with_nearest_cases(rules: Sequence[Rule], casebook: Casebook, document: Docu
     def nearest(rule: Rule, *, violated: bool) -> tuple[str, ...]:
         texts = [
             case.text if case.source == EXAMPLE else " ".join(case.text.split())
-            for case in casebook.of(rule)
+            for case in (examples_of(rule) if rule.id in casebook.reworded else casebook.of(rule))
             if case.violated == violated and (case.source == EXAMPLE or len(case.text) <= LONGEST)
         ]
         return tuple(texts if len(texts) <= SHOWN else sorted(texts, key=nearness, reverse=True)[:SHOWN])

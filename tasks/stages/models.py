@@ -21,8 +21,8 @@ def models_for(workspace: Workspace, job: Job) -> Models:
     """They share a meter, and so a budget."""
     task_type, meter = job.order.task_type, JobMeter(workspace.ledger, job, workspace.settings.budget)
     return Models(
-        model_for(workspace, "writer", task_type, meter),
-        model_for(workspace, "reviewer", task_type, meter),
-        model_for(workspace, "auditor", task_type, meter),
+        model_for(workspace, "writer", task_type, meter, job.order.audience),
+        model_for(workspace, "reviewer", task_type, meter, job.order.audience),
+        model_for(workspace, "auditor", task_type, meter, job.order.audience),
         critics_for(workspace, task_type, meter),
     )

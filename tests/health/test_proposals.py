@@ -236,3 +236,16 @@ def test_a_new_reviewer_is_written_as_the_settings_were_saved(office, past):
     )
     accept(office.workspace, "p1", "cli:editor", past.now)
     assert file.read_bytes() == saved + b'reviewer = "reviewer"\r\n'
+
+
+def test_no_proposal_quotes_or_replays_a_restricted_job(office, endpoint, command):
+    office.rules(rule("TONE", "Be modest."))
+    endpoint.scripts["reviewer"] = lambda asked: verdicts(asked, {"TONE": asked.fenced("text")[0]})
+    for number, text in enumerate(UNLIKE):
+        endpoint.scripts["writer"] = scripted(text)
+        office.run("Write the news.", task_type="ab"[number % 2], audience="board")
+    endpoint.scripts["writer"] = drafting(wordings=[CLEAR])
+    endpoint.asked.clear()
+    assert "Reword TONE" in command("proposals", "refresh")
+    sent = [command("proposals", "show", "p1", "--json"), *(asked.prompt for asked in endpoint.asked)]
+    assert not any(text in one for text in UNLIKE for one in sent)

@@ -1,6 +1,7 @@
 """A chat model's record on a rule, and the cases that it is shown."""
 
 import json
+import re
 
 import pytest
 
@@ -102,3 +103,36 @@ def test_the_nearest_cases_are_shown_and_new_ones_are_not_hidden_by_the_cache(of
     prompt = endpoint.calls(kind="judge")[1].prompt
     assert "would break it: Our jam: best." in prompt and "would keep it: Our jam: cheap." in prompt
     assert prompt.count("would break it:") == prompt.count("would keep it:") == 3
+
+
+def test_a_chat_model_is_untested_where_its_record_does_not_speak(office, endpoint, command):
+    write_cases(office, THINGS[:2])
+    endpoint.scripts["reviewer"] = scripted(breaches={"A": "best"})
+    command("calibrate")
+    assert not checked(office).untested
+    french = checked(office, "Nous vendons des lampes depuis trente ans.")
+    assert (french.untested, french.judge_record) == (True, None)
+
+    office.rules(rule("A", "Do not boast, or speak of prices."))
+    endpoint.asked.clear()
+    command("calibrate")
+    assert checked(office).untested and "would keep it" not in endpoint.asked[-1].prompt
+    command("rules", "confirm", "A")
+    assert not checked(office).untested
+
+
+def test_a_case_stays_with_its_audience(office, endpoint, command):
+    write_cases(office, THINGS[:2])
+    endpoint.scripts["reviewer"] = scripted(breaches={"A": "Zenith"})
+    job = office.run(draft="We shall buy Zenith. We shall sell Nadir.", audience="Board")
+    job = office.answer(job, "dismiss", "A fact.", rule_id="A")
+    office.answer(job, "flag", "Boastful.", rule_id="A", quote="sell Nadir")
+    endpoint.scripts["writer"] = scripted("We shall see.")
+    endpoint.asked.clear()
+    office.run("Say what we shall do.")
+    office.run("Say what we shall do.", audience="staff")
+    checked(office, "We shall buy and sell.")
+    command("calibrate")
+    assert endpoint.asked and not any(re.search("Zenith|Nadir", one.prompt) for one in endpoint.asked)
+    office.run(draft="We shall wait.", audience="staff, board")
+    assert "buy Zenith" in endpoint.asked[-1].prompt and "sell Nadir" in endpoint.asked[-1].prompt

@@ -1,6 +1,7 @@
 """The fitted judge, from case files to rows. Counts of words stand in for a model's states."""
 
 import json
+import shutil
 import zlib
 
 import numpy as np
@@ -283,3 +284,52 @@ def test_a_strong_model_teaches_and_its_labels_say_so(office, endpoint, cli):
     (office.root / "own.md").write_text("We sell bells.")
     with pytest.raises(InputError, match="cannot teach itself"):
         cli("rules", "teach", "A", "own.md", "--by", "small")
+
+
+@pytest.mark.parametrize("taught_by", ["hand", "flag"])
+def test_a_rewording_is_noticed_without_a_wording_file(office, cli, taught_by):
+    teach(office)
+    if taught_by == "flag":
+        job = office.run(draft="Go on, be quick.")
+        office.answer(job, "flag", "Pushy.", rule_id="A", quote="be quick")
+        shutil.rmtree(office.root / ".ruleproof/wordings")
+    else:
+        assert checked(office, "We sell bells.").status == "applied"
+    office.rules(rule("A", "Do not press the reader, or name any goods."))
+    (office.root / "own.md").write_text("We sell kites.")
+    cli("rules", "teach", "A", "own.md", input="n")
+    assert "ruleproof rules confirm A" in cli("check", "own.md", "--review", "--json").stdout
+    cli("rules", "confirm", "A")
+    assert checked(office, "We sell bells.").status == "applied"
+
+
+FRENCH = [
+    "Dépêchez-vous, il ne reste que deux places pour le concert de ce soir !",
+    "Commandez vite, car les prix vont doubler dans une heure.",
+    "Vous allez le regretter si vous ne signez pas le contrat maintenant.",
+    "Il faut acheter tout de suite, avant que les autres ne prennent tout.",
+    "Ne perdez pas une minute, la vente se termine dans un instant.",
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Achetez maintenant, cette offre expire ce soir.",
+        "We sell kites. Nous garantissons des profits importants chaque année.",
+        "Kaufen Sie jetzt, bevor es zu spät ist.",
+        "ACHETEZ VITE AVANT CE SOIR !",
+        "Compre ahora antes de que sea demasiado tarde.",
+    ],
+)
+def test_a_record_in_english_passes_no_other_language_in_its_script(office, text):
+    teach(office)
+    found = checked(office, text)
+    assert found.status == "unknown" and "does not read as English" in found.note
+
+
+def test_a_record_in_french_speaks_for_french_and_not_for_german(office):
+    teach(office, BREACHES + [f"Hurry, {text}" for text in FRENCH])
+    found = checked(office, "Nous vendons des lampes dans le magasin de la place.")
+    assert found.status == "applied", found.note
+    assert checked(office, "Wir verkaufen die Lampen auch am Sonntag, wenn es regnet.").status == "unknown"

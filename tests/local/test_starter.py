@@ -54,7 +54,7 @@ def test_the_chinese_rulebook_can_take_the_english_ones_place(tmp_path):
     for workspace in (STARTER, Workspace(manifest.parent)):
         casebook = Casebook.read(workspace)
         judged = [rule for rule in workspace.rules if rule.judged]
-        assert judged and all(rule.text in casebook.wordings[rule.id] for rule in judged)
+        assert judged and not casebook.reworded
 
 
 def test_the_default_pair_is_local():

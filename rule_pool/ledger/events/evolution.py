@@ -40,6 +40,8 @@ class RuleScore(Record):
     wording: str
     """A digest of what the judge was asked."""
     record: JudgeRecord
+    languages: dict[str, JudgeRecord] = {}  # noqa: RUF012 (pydantic copies it)
+    """The record on the cases in each language."""
 
 
 class AgentScore(Record):

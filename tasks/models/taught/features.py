@@ -2,8 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from functools import cache, cached_property
-from importlib.resources import files
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from rule_pool.settings.agents import Agent
 from rule_pool.system.files import digest
 from rule_pool.text.folding import has_han
+from tasks.models.languages import ordinary_sentences
 from tasks.models.local import RUNNING, name_or_folder, require_extra
 from tasks.models.local.hub import kind_of
 from tasks.models.taught.cache import Cache
@@ -23,12 +23,6 @@ DEPTHS = {"entailment": (1 / 2, 5 / 6), "embedding": (3 / 4, 1.0)}
 SPELLING_SIZE = 4096
 SPELLING_WEIGHT = 0.5
 """How much shared spelling counts towards likeness, beside the models' 1."""
-
-
-@cache
-def ordinary_sentences() -> tuple[str, ...]:
-    lines = (files(__package__) / "ordinary.txt").read_text("utf-8").splitlines()
-    return tuple(line for line in lines if not line.startswith("#"))
 
 
 def encode(name: str, texts: Sequence[str]) -> Vectors:

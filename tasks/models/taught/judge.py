@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -18,15 +18,15 @@ from rule_pool.rules.selection import BUILT_IN
 from rule_pool.settings.agents import Agent
 from rule_pool.system.batches import in_batches
 from rule_pool.system.files import digest
-from rule_pool.text.language import NAMES, language_name, language_names
+from tasks.models.languages import ordinary_sentences, records_by_language
 from tasks.models.model import Model
 from tasks.models.taught.cache import Cache
-from tasks.models.taught.features import Reader, Vectors, ordinary_sentences
+from tasks.models.taught.features import Reader, Vectors
 from tasks.models.taught.fitting import Regression, margins
 from tasks.models.taught.lessons import Lesson
 from tasks.models.taught.wording import judge_by_wording
 
-METHOD = "3"
+METHOD = "4"
 """Change it with the features or the fitting, so that cached fits, records and verdicts are made again."""
 FOLDS = 16
 SENTENCES_AT_A_TIME = 512
@@ -70,29 +70,8 @@ class TaughtJudge:
         """The record, if it has been worked out for the present cases."""
         return self._known_records(rule).get(ALL)
 
-    def gap_in_record(self, rule: Rule, document: Document | None) -> str:
-        """A record speaks for the wording that its cases were labelled under, and for their languages."""
-        if not (records := self._known_records(rule)):
-            return ""
-        if self._casebook.is_outdated(rule):
-            return (
-                "The rule was reworded after the judge's cases were labelled. Read them over, add any that it "
-                f"now needs, then run `ruleproof rules confirm {rule.id}`."
-            )
-        limits = self._casebook.limits
-        fewest = (limits.record_cases + 1) // 2
-        how = f"Teach it with `ruleproof rules teach {rule.id} PATH`."
-        for language in _languages_of(document) if document else ():
-            if rule.language and language != NAMES[rule.language]:
-                continue
-            if not (own := records.get(language)) or not own.breaches:
-                return f"The judge knows no breach in {language}. {how}"
-            if own.breaches < fewest or own.caught / own.breaches < limits.record_caught:
-                return (
-                    f"The judge caught {own.caught} of {own.breaches} known breaches in {language}, and needs "
-                    f"{limits.record_caught:.0%} of at least {fewest}. {how}"
-                )
-        return ""
+    def records_by_language(self, rule: Rule) -> dict[str, JudgeRecord]:
+        return self._known_records(rule)
 
     def record(self, rule: Rule) -> JudgeRecord | None:
         """Each case is judged as a document would be, by a judge that was fitted without it."""
@@ -100,10 +79,7 @@ class TaughtJudge:
             return None
         if not (records := self._known_records(rule)):
             accused = {*self._cross_validate(lesson), *self._word(lesson)}
-            groups = {ALL: twins(lesson.cases)}
-            for group in groups[ALL]:
-                groups.setdefault(language_name(group[0].text), []).append(group)
-            records |= {name: tally(own, accused) for name, own in groups.items()}
+            records |= {ALL: tally(twins(lesson.cases), accused)} | records_by_language(lesson.cases, accused)
             self._cache.put({self._key("record", rule): _RECORDS.dump_json(records)})
         return records[ALL]
 
@@ -206,8 +182,3 @@ class _Reading:
         for run in lesson.known_breaches(self._texts):
             start, end = self._sentences[run[0]].start, self._sentences[run[-1]].end
             yield self._document.evidence(start, end, KNOWN_BREACH)
-
-
-@lru_cache(maxsize=4)  # every rule asks
-def _languages_of(document: Document) -> list[str]:
-    return sorted(language_names([sentence.prose for sentence in document.sentences()]))

@@ -27,13 +27,11 @@ def compile_detector(context: typer.Context, rule_id: str, as_json: AsJson = Fal
 def confirm_rules(context: typer.Context, rule_ids: list[str]) -> None:
     """Record that a rule's detectors, examples and cases fit its present text, which clears `stale`."""
     from gates.approval.answers import local_identity
-    from rule_pool.health.golden import taught_cases, vouch_for_cases
+    from rule_pool.health.wordings import vouch_for_cases
     from tasks.evolution.versions import confirm
 
     workspace = workspace_of(context)
-    taught = {case.rule.id for case in taught_cases(workspace)}
     for rule in [rule_named(workspace, rule_id) for rule_id in rule_ids]:
         confirm(workspace.ledger, rule, local_identity(), datetime.now(UTC))
-        if rule.id in taught:
-            vouch_for_cases(workspace, rule)
+        vouch_for_cases(workspace, rule)
         say(f"Confirmed {rule.id}.")
