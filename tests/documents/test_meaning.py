@@ -265,6 +265,19 @@ def test_the_request_says_what_was_lost_until_a_person_supplies_another_text(off
     assert not any("converting" in reason for reason in job.request.reasons)
 
 
+def test_words_that_were_marked_by_hand_are_named_as_lost(tmp_path):
+    marks = {"new": '<u val="single"/>', "due": '<highlight val="yellow"/>', "plain": '<color val="auto"/>'}
+    word = word_file(tmp_path / "a.docx", p(*(run(f"{words} ", mark) for words, mark in marks.items())))
+    page = tmp_path / "a.html"
+    page.write_text(
+        '<p><u>new</u> <span style="color: red">due</span> <a href="x"><font color="blue">plain</font></a>'
+    )
+    for path in (word, page):
+        assert read_draft(path).saved_as.lost == (
+            "Underlining, highlighting or colour was dropped: “new”, “due”.",
+        )
+
+
 def test_smartart_and_embedded_files_are_read(tmp_path):
     inner = word_file(
         tmp_path / "inner.docx",

@@ -138,6 +138,15 @@ def _note_what_is_lost(tag: Tag, losses: Losses) -> None:
         losses.add(Loss.OBJECTS, source)
     elif tag.name == "math":
         losses.add(Loss.EQUATIONS)
+    elif tag.name in ("u", "ins", "mark") or (tag.name in ("span", "font") and _is_coloured(tag)):
+        losses.add(Loss.MARKING, tag.get_text())
+
+
+def _is_coloured(tag: Tag) -> bool:
+    """Or underlined, by its own attributes. Code and links are so by custom."""
+    own = f"{tag.get('style', '')}".lower()
+    is_marked = tag.has_attr("color") or any(word in own for word in ("color", "background", "underline"))
+    return is_marked and not tag.find_parent(["a", "pre", "code"])
 
 
 def _rewrite(page: BeautifulSoup, tag: Tag, style: Style, losses: Losses) -> None:

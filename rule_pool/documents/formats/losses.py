@@ -20,6 +20,7 @@ class Loss(StrEnum):
     EQUATIONS = "Equations were written on one line"
     SYMBOLS = "Characters of a symbol font could not be read"
     STYLES = "Style sheets in other files were not applied, so text that they strike out or hide stands"
+    MARKING = "Underlining, highlighting or colour was dropped"
     TABLES = "Merged cells were split, or tables within tables flattened"
 
 

@@ -73,6 +73,8 @@ class RunReader:
             else:
                 if self._fields:
                     link = _link_in(self._fields[-1]) or link
+                if not link and _is_marked(run) and (marked := words_in(element).strip()):
+                    self._losses.add(Loss.MARKING, marked)
                 linked = setting._replace(look=setting.look._replace(link=link)) if link else setting
                 yield from self._content(element, run, linked)
                 if element.get("customMarkFollows") in ("1", "true"):
@@ -148,6 +150,12 @@ class RunReader:
             self._losses.add(Loss.EQUATIONS, written)
             return written
         return ""
+
+
+def _is_marked(run: Element) -> bool:
+    """By hand, as an author marks what is new. A style's colour is only the document's look."""
+    marks = (value(run, f"rPr/{name}") for name in ("u", "highlight", "color"))
+    return any(mark not in ("", "none", "auto", "000000") for mark in marks)
 
 
 def note_mark(note: Element) -> str:
