@@ -99,7 +99,7 @@ def load_pool(
 ) -> dict[str, PoolEntry]:
     """Every applicable rule. `quick` opens the ledger only if feedback could alter a conflict or a warning."""
     limits = workspace.settings.experience
-    mask = {**workspace.settings.mask(task_type.strip().lower()), **(override or {})}
+    mask = {**workspace.settings.mask(fold_name(task_type)), **(override or {})}
     rules = applicable(workspace.rules, task_type)
     found = {rule.id: pool_entry(rule, rule.record, mask, limits, today) for rule in rules}
     individual = [rule for rule in rules if rule.line == "individual"]
@@ -168,13 +168,18 @@ def known_task_types(workspace: Workspace) -> list[str]:
 
 
 def check_task_type(workspace: Workspace, task_type: str) -> None:
-    """Any type may be used unless they are listed, but a typing slip must not be a way round a type's rules."""
+    """Any type may be used until they are listed or one needs groups. A slip must never be a way round."""
     task_type, known = fold_name(task_type), known_task_types(workspace)
     if not task_type or task_type in known:
         return
     if workspace.settings.pipeline.task_types:
         hint = f"Use one of {', '.join(known)}, or add it to [pipeline] task_types."
         raise InputError(f"The task type {task_type!r} is not listed.", hint=hint)
+    if any(groups for name, groups in workspace.settings.approval.publish.items() if name != "default"):
+        hint = f"Use one of {', '.join(known)}, or add it under [approval.publish]."
+        raise InputError(
+            f"The task type {task_type!r} is unknown, and the type says who approves.", hint=hint
+        )
     if close := difflib.get_close_matches(task_type, known, 1, cutoff=0.8):
         hint = f"Did you mean {close[0]!r}? If not, add [roles.{task_type}] to ruleproof.toml."
         raise InputError(f"No rule or setting knows the task type {task_type!r}.", hint=hint)

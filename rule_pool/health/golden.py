@@ -135,7 +135,7 @@ def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
 
 
 def _from_files(paths: Sequence[Path], pool: Sequence[Rule]) -> list[Case]:
-    rules = {_name(rule.text): rule for rule in pool} | {_name(rule.id): rule for rule in pool}
+    rules = {fold_name(rule.text): rule for rule in pool} | {fold_name(rule.id): rule for rule in pool}
     cases: dict[tuple[str, str, bool], Case] = {}
     for case in (case for path in paths for case in _from_file(path, rules)):
         first = cases.setdefault((case.rule.id, one_line(case.text), case.model_labelled), case)
@@ -147,7 +147,7 @@ def _from_files(paths: Sequence[Path], pool: Sequence[Rule]) -> list[Case]:
 
 def _from_file(path: Path, rules: dict[str, Rule]) -> Iterator[Case]:
     for where, line in read_lines(path, CaseLine):
-        if not (rule := rules.get(_name(line.rule))):
+        if not (rule := rules.get(fold_name(line.rule))):
             if path.parent.name == CASES_FOLDER and line.rule == path.stem:
                 continue  # the file of a rule that has since been deleted
             if re.fullmatch(r"[\w.-]+", line.rule, re.ASCII):
@@ -157,7 +157,3 @@ def _from_file(path: Path, rules: dict[str, Rule]) -> Iterator[Case]:
             rule = Rule.model_construct(id=f"CASE-{version}", source="", text=line.rule, version=version)
         violated = line.label == "violated"
         yield Case(rule, line.text, violated, where, model_labelled=line.model_labelled, by=str(line.by))
-
-
-def _name(words: str) -> str:
-    return " ".join(words.upper().split())

@@ -22,6 +22,7 @@ from rule_pool.ledger.rulings import Rulings, findings
 from rule_pool.ledger.store import Ledger
 from rule_pool.library.source import beyond
 from rule_pool.system.errors import InputError
+from rule_pool.system.validation import fold_name
 
 KINDS = (Submitted, Observed, Gated, Answered, ActivationsImported, RuleRecorded, RuleConfirmed)
 
@@ -102,12 +103,12 @@ def read_history(
     ledger: Ledger, links: Iterable[Link], until: datetime, rule_ids: Iterable[str] = ()
 ) -> History:
     """What had happened by a moment. An imported line counts from its own time, not from its import."""
-    history, ids = History(until.timestamp()), {rule_id.upper(): rule_id for rule_id in rule_ids}
+    history, ids = History(until.timestamp()), {fold_name(rule_id): rule_id for rule_id in rule_ids}
 
     @cache
     def spelt(typed: str) -> str:
         """A log may have an id in another letter case."""
-        return ids.get(typed.upper(), typed)
+        return ids.get(fold_name(typed), typed)
 
     for link in links:
         if link.format > FORMAT:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from rule_pool.documents import Document
 from rule_pool.records import Evidence, Observation
 from rule_pool.rules.rule import Rule
+from rule_pool.system.validation import fold_name
 
 
 def with_allowances(document: Document, rule: Rule, seen: Observation) -> Observation:
@@ -22,7 +23,7 @@ def with_allowances(document: Document, rule: Rule, seen: Observation) -> Observ
 
 def _allowed(document: Document, rule: Rule, seen: Observation) -> dict[Evidence, str]:
     """The findings that an allowance for this rule covers, each with its reason."""
-    own = [each for each in document.allowances if each.rule_id.casefold() == rule.id.casefold()]
+    own = [each for each in document.allowances if fold_name(each.rule_id) == fold_name(rule.id)]
     allowed = {}
     for evidence in seen.evidence if own else ():
         start, end = document.span(evidence)

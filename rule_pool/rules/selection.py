@@ -10,6 +10,7 @@ from rule_pool.settings import Settings
 from rule_pool.settings.pipeline import Builtins
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest
+from rule_pool.system.validation import fold_name
 
 BRIEF, CLAIMS, MASK, CRITICS, EDITOR = "BRIEF", "CLAIMS", "MASK", "CRITICS", "EDITOR"
 EDITION = "EDITION"
@@ -19,7 +20,7 @@ BUILT_IN = "built in"
 
 def applicable(rules: Iterable[Rule], task_type: str = "") -> list[Rule]:
     """The active rules of a task type. With no type given, all of them."""
-    task_type = task_type.strip().lower()
+    task_type = fold_name(task_type)
     return [
         rule
         for rule in rules

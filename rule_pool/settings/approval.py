@@ -1,6 +1,9 @@
 """Who may answer, where they are asked, and when they look tired."""
 
 import re
+from collections import Counter
+from functools import reduce
+from operator import or_
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field
@@ -34,6 +37,9 @@ class Approval(Section):
     admission: Annotated[Literal["warn", "enforce"], BeforeValidator(fold_name)] = "warn"
 
     def groups_to_publish(self, task_type: str) -> tuple[str, ...]:
+        """Without `default`, a job of no type could be of any."""
+        if not task_type and "default" not in self.publish:
+            return tuple(reduce(or_, map(Counter, self.publish.values()), Counter[str]()).elements())
         return self.publish.get(task_type, self.publish.get("default", ()))
 
 

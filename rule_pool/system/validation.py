@@ -14,7 +14,11 @@ _MAY_HOLD_A_SECRET = {"api_key_env", "api_base", "options", "command", "verify",
 
 
 def fold_name(value: Any) -> Any:
-    return unicodedata.normalize("NFKC", value).strip().lower() if isinstance(value, str) else value
+    """The one form of a typed name, whatever its letter case, width, spacing or invisible characters."""
+    if not isinstance(value, str):
+        return value
+    visible = (char for char in unicodedata.normalize("NFKC", value) if unicodedata.category(char) != "Cf")
+    return " ".join("".join(visible).lower().split())
 
 
 def parse_date(typed: str) -> date | None:
@@ -34,7 +38,7 @@ def fold_keys(data: Any) -> Any:
 
 
 Name = Annotated[str, BeforeValidator(fold_name)]
-"""A task type, domain, audience or agent: letter case, width and outer spaces mean nothing."""
+"""A task type, domain, audience or agent, folded."""
 T = TypeVar("T")
 ByName = Annotated[dict[str, T], BeforeValidator(fold_keys)]
 TypedRisk = Annotated[Risk, BeforeValidator(lambda value: str(value).strip().upper())]

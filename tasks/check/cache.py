@@ -31,7 +31,7 @@ class CachedReviewer:
         model: Model | None = None,
     ) -> None:
         """In a `trial` the document is a golden case: it is kept from the judge, whose record is not consulted."""
-        model = model or model_for(workspace, "reviewer", task_type.strip().lower())
+        model = model or model_for(workspace, "reviewer", task_type)
         if not model:
             raise InputError("No reviewer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
         self.model = model.without_case(document.source) if trial else model

@@ -15,6 +15,7 @@ from rule_pool.rules.rule import Rule
 from rule_pool.settings import SETTINGS_FILE
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest, read_text
+from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 
 NEW_RULES_FILE = "rules/accepted.md"
@@ -76,10 +77,10 @@ def _added(workspace: Workspace, change: Change) -> dict[str, str]:
 
 def _with_reviewers(settings: str, reviewers: dict[str, str]) -> str:
     document = tomlkit.parse(settings)
-    roles = next(table for key, table in document.items() if key.strip().lower() == "roles")
+    roles = next(table for key, table in document.items() if fold_name(key) == "roles")
     for task_type, table in roles.items():
-        if agent := reviewers.get(task_type.strip().lower()):
-            table[next((key for key in table if key.strip().lower() == "reviewer"), "reviewer")] = agent
+        if agent := reviewers.get(fold_name(task_type)):
+            table[next((key for key in table if fold_name(key) == "reviewer"), "reviewer")] = agent
     return in_style(document.as_string(), settings)
 
 

@@ -9,6 +9,7 @@ from rule_pool.records import Role
 from rule_pool.settings.agents import Agent
 from rule_pool.settings.pipeline import Pipeline
 from rule_pool.system.errors import InputError
+from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 from tasks.models.gateway import check_agent
 from tasks.models.local import PREFIX
@@ -47,7 +48,7 @@ def model_named(
 def model_for(
     workspace: Workspace, role: Role, task_type: str, meter: Meter | None = None, audience: str = ""
 ) -> Model | None:
-    settings = workspace.settings
+    settings, task_type = workspace.settings, fold_name(task_type)
     if not (name := settings.agent_name(role, task_type)):
         return None
     others: tuple[Role, ...] = ("reviewer", "auditor") if role == "writer" else ("writer",)

@@ -156,13 +156,14 @@ def test_an_approval_that_is_not_yet_delivered_lapses_when_its_giver_leaves(team
 
 
 def test_another_task_type_is_no_way_round_those_who_approved_the_live_text(team):
+    team.settings(f"{TWO_GROUPS}blog = []")
     team.answer(team.answer(press(team), by="cli:mei"), by="cli:tom")
     job = team.answer(team.run(draft="Another text.", task_type="blog", name="note"), by="cli:tom")
     assert job.state == "waiting" and team.answer(job, by="cli:lin").state == "published"
 
 
 def test_the_submitters_mask_is_no_way_round_a_rules_owner(team):
-    team.rules(forbid("A", "text", risk="L2", owner="legal", domain="law"), forbid("B", "x"))
+    team.settings(PEOPLE).rules(forbid("A", "text", risk="L2", owner="legal", domain="law"), forbid("B", "x"))
     job = team.run(draft="A text.", mask={"law": 0})
     with pytest.raises(RefusedError, match="Still needed: legal"):
         team.answer(job, by="cli:tom")
@@ -183,3 +184,13 @@ def test_a_request_says_when_only_its_authors_could_fill_a_group(team, cli):
     assert "Nobody is left" not in cli("show", job.id).output
     team.answer(job, "revise", "Mine.", text="My text.", by="cli:ana")
     assert "Nobody is left to approve for brand." in cli("show", job.id).output
+
+
+def test_no_way_of_typing_the_type_goes_round_its_groups(team):
+    with pytest.raises(InputError, match="'press release' is unknown"):
+        team.run(draft="A text.", task_type="Press  Release")
+    assert team.run(draft="A text.", task_type=" Ｐｒｅ\u200bｓｓ").request.groups == ("legal", "brand")
+    team.settings(f'{TWO_GROUPS}claim = ["legal", "legal"]')
+    assert sorted(team.run(draft="A text.").request.groups) == ["brand", "legal", "legal"]
+    team.settings(f'{TWO_GROUPS}default = ["brand"]')
+    assert team.run(draft="A text.").request.groups == ("brand",)

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from mcp import Client
 
+from ruleproof.api import Workspace
 from ruleproof.mcp import build_server
 from tests.library.shelves import put
 from tests.support.office import forbid, rule
@@ -58,3 +59,15 @@ def test_a_path_is_not_an_id(office):
         build_server(office.workspace), "read_document", doc_id=str(office.root / "library/travel.md")
     )
     assert result.is_error and "Use an id from a search" in result.content[0].text
+
+
+def test_a_type_or_a_rule_in_full_width_letters_is_the_same_at_every_door(office, cli):
+    office.rules(forbid("A", "flawless", risk="L3", task_types=["press"]), forbid("B", "x"))
+    server, typed = build_server(office.workspace), "ｐｒｅｓｓ"
+    (office.root / "draft.md").write_text("It is flawless.")
+    assert cli("check", "draft.md", "--type", typed).exit_code == 1
+    assert cli("rules", "show", "ａ").exit_code == 0
+    assert Workspace(office.root).check("It is flawless.", task_type=typed)[0].status == "violated"
+    checked = call(server, "check_text", text="It is flawless.", task_type=typed, short=True)
+    assert [row["rule_id"] for row in checked.structured_content["rules"]] == ["A"]
+    assert len(call(server, "list_rules", task_type=typed).structured_content["rules"]) == 2

@@ -4,6 +4,7 @@ mei = {ids = ["cli:editor"], groups = ["legal"]}
 tom = {groups = ["brand"]}
 ana = {}
 [approval.publish]
+default = []
 press = ["legal", "brand"]
 """
 

@@ -11,6 +11,7 @@ import typer
 
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
+from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, say, workspace_of
 from ruleproof.cli.file_check import STDIN, Checker
@@ -147,8 +148,8 @@ def _refuse_clashes(paths: list[Path], fix: bool, comparisons: Mapping[str, obje
 
 
 def _rule_named(typed: str, rules: Mapping[str, Rule]) -> str:
-    ids = {id.casefold(): id for id in rules}
-    if (name := typed.strip().casefold()) in ids:
+    ids = {fold_name(id): id for id in rules}
+    if (name := fold_name(typed)) in ids:
         return ids[name]
     close = difflib.get_close_matches(name, ids, 1)
     hint = f"Did you mean {ids[close[0]]}?" if close else "`ruleproof rules list` shows them."

@@ -40,7 +40,7 @@ def compare(
         from tasks.editions.meaning import compare_meaning
         from tasks.models.roles import model_for
 
-        if not (reviewer := model_for(workspace, "reviewer", task_type.strip().lower())):
+        if not (reviewer := model_for(workspace, "reviewer", task_type)):
             raise InputError("No reviewer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
         in_meaning, unchecked = compare_meaning(reviewer, edition_rule(workspace.settings), pairs)
         found += in_meaning

@@ -11,6 +11,7 @@ from rule_pool.detectors.sources import Sources
 from rule_pool.documents import parse
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
+from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
 from ruleproof.cli.output.findings import count
@@ -21,7 +22,7 @@ app = typer.Typer()
 
 def rule_named(workspace: Workspace, rule_id: str) -> Rule:
     rules = {rule.id.upper(): rule for rule in workspace.rules}
-    if rule := rules.get(rule_id.strip().upper()):
+    if rule := rules.get(fold_name(rule_id).upper()):
         return rule
     close = difflib.get_close_matches(rule_id.upper(), rules, n=1)
     hint = f"Did you mean {rules[close[0]].id}?" if close else "See `ruleproof rules list`."
