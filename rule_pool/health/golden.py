@@ -114,7 +114,16 @@ def save_case(workspace: Workspace, case: Case) -> None:
 
 def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
     ledger = workspace.ledger
-    for answered in ledger.read(Answered):
+    answers = list(ledger.read(Answered))
+    flags: dict[tuple[str, str], set[str]] = {}
+    for answered in answers:
+        for cover in answered.event.covers:
+            standing = flags.setdefault((answered.job, cover.rule_id), set())
+            if cover.kind == "flagged":
+                standing.add(cover.quote)
+            elif cover.kind == "dismissed":
+                standing.discard(cover.quote)
+    for answered in answers:
         for cover in answered.event.covers:
             if cover.kind not in ("dismissed", "flagged") or not (rule := rules.get(cover.rule_id)):
                 continue
@@ -122,6 +131,8 @@ def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
             if asked and (order := ledger.get(Submitted, f"job/{answered.job}")):
                 text = text_of(ledger, answered.job, asked.event.request.binding.text)
                 passage = sentence_around(text, cover.quote) or text
+                if cover.kind == "dismissed" and _overlaps(passage, text, flags[answered.job, rule.id]):
+                    continue  # a passage is not clean while a flag stands in it
                 source = f"{cover.kind} in job {answered.job}"
                 yield Case(
                     rule,
@@ -132,6 +143,11 @@ def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
                     audience=order.event.audience,
                     version=cover.version,
                 )
+
+
+def _overlaps(passage: str, text: str, quotes: Iterable[str]) -> bool:
+    around = (sentence_around(text, quote) for quote in quotes if quote in text)
+    return any(passage == text or one in passage or passage in one for one in around)
 
 
 def _from_files(paths: Sequence[Path], pool: Sequence[Rule]) -> list[Case]:
