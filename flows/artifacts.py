@@ -8,7 +8,8 @@ from markupsafe import Markup
 from flows.markup import bullets, folded, heading, joined, page, table, tag
 from gates.approval.changes import Change, changes, shortened
 from gates.approval.story import Hold, holds
-from gates.approval.summary import Point, Summary, summarise
+from gates.approval.summary import Point, Summary, masked_summary
+from rule_pool.job_secrets import masked
 from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Request, Row
 from rule_pool.text.shorten import clipped, first_few
@@ -29,9 +30,10 @@ def artifact_key(job: Job, gate: int) -> str:
 
 def stage_report(workspace: Workspace, job: Job) -> str:
     """Of the last stage."""
-    summary, event = summarise(workspace, job), job.contracts[-1]
+    summary, whole, job = masked_summary(workspace, job), job, masked(workspace, job)
+    event = job.contracts[-1]
     if job.request:
-        top = request_report(workspace, job, holds(workspace.settings, job)[-1])
+        top = request_report(workspace, whole, holds(workspace.settings, job)[-1])
     else:
         top = page([heading("The gate lets it through"), bullets(_some(job, job.gates[-1].facts, "reasons"))])
     topics = {name: points for name, points in summary.topics.items() if name not in _AT_THE_TOP}
@@ -47,9 +49,10 @@ def stage_report(workspace: Workspace, job: Job) -> str:
 
 
 def request_report(workspace: Workspace, job: Job, hold: Hold) -> Markup:
+    """The `hold` is one of the masked job's."""
     happened = bullets(moment.fact for moment in hold.moments)
     if job.request and hold.gate == len(job.gates):
-        summary = summarise(workspace, job)
+        summary = masked_summary(workspace, job)
         return page(
             [
                 heading(summary.title),
@@ -62,7 +65,9 @@ def request_report(workspace: Workspace, job: Job, hold: Hold) -> Markup:
     outcome = next((one.outcome for one in reversed(hold.moments) if one.outcome), "Closed")
     why = bullets(_some(job, hold.request.facts + hold.request.notes, "reasons"))
     title = f"What request {hold.request.id} said, at {hold.request.tier}"
-    return page([heading(f"{outcome}: {job.order.name}"), happened, heading(title, 3), why])
+    return page(
+        [heading(f"{outcome}: {masked(workspace, job).order.name}"), happened, heading(title, 3), why]
+    )
 
 
 def _how_to_answer(workspace: Workspace, summary: Summary, request: Request) -> Iterator[Markup]:

@@ -17,8 +17,9 @@ from gates.approval.people import Quorum
 from gates.approval.requests import expiry_of
 from gates.approval.story import Hold, holds, local_time, moment_of
 from gates.approval.summary import title_of
+from rule_pool.job_secrets import masked, secrets_of
 from rule_pool.ledger.events.runs import RunLinked
-from rule_pool.ledger.job import Job
+from rule_pool.ledger.job import Job, load_job
 from rule_pool.records import Request
 from rule_pool.settings import Settings
 from rule_pool.text.shorten import clipped
@@ -33,7 +34,8 @@ _LOGGER = "ruleproof.answers"
 
 def state_of(workspace: Workspace, job: Job, *, deployed: bool) -> State[Any]:
     """The state in which a run leaves this job. Only a deployed run can be suspended, and woken."""
-    name, message = job.state.capitalize(), state_message(workspace.settings, job)
+    secrets = secrets_of(workspace, load_job(workspace.ledger, job.id))
+    name, message = job.state.capitalize(), state_message(workspace.settings, secrets(job))
     if job.state == "failed":
         return Failed(message=message)
     if job.state in ("rejected", "cancelled"):
@@ -80,9 +82,8 @@ def _waiting(settings: Settings, job: Job, request: Request) -> str:
 def record_answers(client: SyncPrefectClient, workspace: Workspace, job: Job, run: UUID) -> None:
     """Put what people decided in this run's log and on the artifacts that asked them."""
     runs = [link.event.run for link in workspace.ledger.read(RunLinked, job=job.id)]
-    if answered := [
-        hold for hold in holds(workspace.settings, job) if hold.moments and hold.gate <= len(job.gates)
-    ]:
+    every = holds(workspace.settings, masked(workspace, job))
+    if answered := [hold for hold in every if hold.moments and hold.gate <= len(job.gates)]:
         _log(client, answered, runs, run)
         _rewrite_artifacts(client, workspace, job, answered)
     if earlier := [other for other in runs if other != str(run)]:

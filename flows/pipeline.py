@@ -23,6 +23,7 @@ from flows.history import record_answers, state_of
 from flows.locks import job_lock_name, lock_with_timeout
 from flows.markup import table
 from gates.approval.requests import reopen
+from rule_pool.job_secrets import secrets_of
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.system.errors import RuleproofError
@@ -82,8 +83,13 @@ def pipeline(
 
 def _link(client: SyncPrefectClient, workspace: Workspace, job: Job, run_id: UUID, deployed: bool) -> None:
     workspace.ledger.append(RunLinked(run=str(run_id), deployed=deployed), job=job.id, key=f"run/{run_id}")
-    if flow_run.name != job.title:  # the form named it
-        client.update_flow_run(run_id, tags={*flow_run.tags, job.title})
+    secrets = secrets_of(workspace, job)
+    if flow_run.name != (title := secrets(job.title)):  # the form named it
+        client.update_flow_run(run_id, tags={*flow_run.tags, title})
+    if (
+        kept := secrets(flow_run.parameters)
+    ) != flow_run.parameters:  # a retry reads the ledger, and not these
+        client.update_flow_run(run_id, parameters=kept)
     retried = job.state == "failed" and flow_run.run_count > 1
     resumed_after_expiry = deployed and job.state == "waiting" and not job.request
     if retried or resumed_after_expiry:
@@ -120,6 +126,7 @@ def _as_task(workspace: Workspace, job: Job) -> None:
             key = artifact_key(job, len(job.gates))
             create_markdown_artifact(stage_report(workspace, job), key=key, description=f"Contract: {title}")
             if job.stage == "draft" and (moves := trace_rows(workspace.ledger, job.id)):
+                moves = secrets_of(workspace, job).out_of(moves)
                 trace = table(
                     [column.title() for column in moves[0]], (list(move.values()) for move in moves)
                 )

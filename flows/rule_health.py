@@ -1,5 +1,6 @@
 """The nightly run as Prefect sees it."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -11,6 +12,7 @@ from prefect.states import Completed
 from flows.endings import failed
 from flows.markup import bullets, heading, page, table
 from gates.slack.outbox import post
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import RuleproofError
 from rule_pool.workspace import Workspace
 from tasks.evolution.nightly import TITLE, Night, run_nightly
@@ -26,6 +28,7 @@ def rule_health() -> State[Any]:
     except RuleproofError as error:
         return failed(error)
     post(workspace, TITLE, night.digest, night.key)
+    night = replace(night, digest=Secrets.under(workspace.rules).out_of(night.digest))
     create_markdown_artifact(_report(night), key="rule-health", description="Rule health")
     return Completed(message=night.digest[0])
 

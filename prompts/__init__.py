@@ -11,6 +11,7 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest
 
 _FIRST_TO_VARY = re.compile(r"\n\n(?:(?:.+\n)?<\w+-[0-9a-f]{6}>\n|The brief\b)")
+_FENCED = re.compile(r"(?s)<((\w+)-[0-9a-f]{6})>\n(.*?)\n</\1>")
 _TAG = re.compile(r"(?i)</?(\w+-[0-9a-f]{6})(?![\w-])")
 
 
@@ -26,6 +27,11 @@ def fence(text: str, label: str) -> str:
     """Wrap untrusted text in tags that it cannot close, because they carry its own digest."""
     tag = f"{label}-{digest(text)[:6]}"
     return f"<{tag}>\n{text.strip()}\n</{tag}>"
+
+
+def fenced_anew(prompt: str) -> str:
+    """After words were taken out of a prompt, so that no digest in it can be used to guess them."""
+    return _FENCED.sub(lambda found: fence(found[3], found[2]), prompt)
 
 
 def is_echo(words: str, before: str) -> bool:

@@ -91,6 +91,8 @@ class Observation(Record):
     """The judge has too short a record on this rule, and is believed all the same."""
     allowed_inline: bool = Field(default=False, exclude_if=not_)
     """An allowance in the text covers some of the findings, or all."""
+    unread_match: bool = Field(default=False, exclude_if=not_)
+    """A detector matched in a part that is not prose, such as a comment."""
 
 
 class Row(Observation):

@@ -11,10 +11,13 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from gates.decision.pool import check_task_type, load_pool
+from rule_pool.documents import parse
+from rule_pool.job_secrets import names_and_reasons, secrets_of
 from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.ledger.job import load_job
 from rule_pool.library.source import Scope, audiences
 from rule_pool.records import Format, Row
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import RefusedError, RuleproofError
 from rule_pool.system.secrets import redact
 from rule_pool.system.validation import fold_name
@@ -89,6 +92,7 @@ class Tools:
         checked, which is not a pass. Otherwise you get a row for every rule, which can be very long.
         """
         rows = self._api.check(text, task_type=task_type, review=review, format=format)
+        rows = self._secrets(task_type).matched_in(parse(text, format), rows).quoted_in(rows)(rows)
         not_checked: dict[str, list[str]] = {}
         for row in rows:
             if row.status == "unknown":
@@ -111,7 +115,7 @@ class Tools:
     ) -> JobStatus:
         """Start a job from a brief, a draft or both. It returns at once: follow it with job_status."""
         scope = self._scope(as_of, audience)
-        return self._api.submit(
+        started = self._api.submit(
             brief,
             draft=draft,
             task_type=task_type,
@@ -121,12 +125,13 @@ class Tools:
             as_of=scope.as_of,
             wait=False,
         )
+        return self._masked(started)
 
     def job_status(self, job: str) -> JobStatus:
         """A job's state, text and contracts. One that is `waiting` needs a person's answer."""
         order = load_job(self._workspace.ledger, job).order
         self._scope(None, order.audience)  # its contracts quote the sources of its audience
-        return self._api.job(job)
+        return self._masked(self._api.job(job))
 
     def search_knowledge_base(
         self,
@@ -139,13 +144,27 @@ class Tools:
         """Candidates from the library. A snippet is not evidence: call read_document before relying on one."""
         workspace = self._current(task_type)
         library, mask = open_library(workspace), workspace.settings.mask(fold_name(task_type))
-        return Found(hits=library.search(query, self._scope(as_of, audience), k, mask), by=library.method)
+        hits = library.search(query, self._scope(as_of, audience), k, mask)
+        return Found(hits=self._secrets(task_type).out_of(hits), by=library.method)
 
     def read_document(
         self, doc_id: str, section: int = 1, audience: Audience = "", as_of: AsOf = None
     ) -> Excerpt:
         """A source by the doc_id of a hit, never by path. A long one comes a section at a time."""
-        return open_library(self._workspace.reloaded()).read(doc_id, self._scope(as_of, audience), section)
+        read = open_library(self._workspace.reloaded()).read(doc_id, self._scope(as_of, audience), section)
+        return self._secrets().out_of(read)
+
+    def _secrets(self, task_type: str = "") -> Secrets:
+        return Secrets.under(self._workspace.reloaded().rules, task_type)
+
+    def _masked(self, status: JobStatus) -> JobStatus:
+        """An agent is a model, so it is not told who answered, or why."""
+        workspace = self._workspace.reloaded()
+        job = load_job(workspace.ledger, status.job)
+        request, contracts = names_and_reasons(workspace, job)((status.request, status.contracts))
+        return secrets_of(workspace, job)(
+            status.model_copy(update={"request": request, "contracts": contracts})
+        )
 
     def _current(self, task_type: str) -> Workspace:
         workspace = self._workspace.reloaded()

@@ -11,6 +11,7 @@ from uuid import UUID
 from flows.locks import job_lock_name, lock_with_timeout
 from flows.runtime.address import own_address, point_at, server_in_use
 from flows.runtime.processes import Child, await_server, start_server
+from rule_pool.job_secrets import masked
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.system.errors import ServiceError
 from rule_pool.workspace import Workspace
@@ -75,8 +76,9 @@ def show_progress() -> None:
 def _run_flow(workspace: Workspace, job: Job) -> UUID | None:
     from flows.pipeline import pipeline
 
+    title = masked(workspace, job).title
     try:
-        state = pipeline.with_options(flow_run_name=lambda: job.title)(job=job.id, return_state=True)
+        state = pipeline.with_options(flow_run_name=lambda: title)(job=job.id, return_state=True)
     finally:
         _send_what_is_queued()
     job.catch_up(workspace.ledger)

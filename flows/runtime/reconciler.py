@@ -17,6 +17,7 @@ from flows.history import OPEN_STATES, read_runs, record_answers, state_of
 from flows.locks import is_held, job_lock_name
 from gates.approval.people import PREFECT
 from gates.approval.requests import cancel, expire_if_due, reopen
+from rule_pool.job_secrets import masked
 from rule_pool.ledger.events.runs import RunLinked
 from rule_pool.ledger.job import Board, Job, load_job
 from rule_pool.system.errors import RefusedError
@@ -145,7 +146,7 @@ class Reconciler:
                 f"Its run crashed {_RESTARTS} times at {job.step}.",
             )
         else:
-            self._start_a_run(job)
+            self._start_a_run(masked(workspace, load_job(self._ledger, job.id)))
 
     def _start_a_run(self, job: Job) -> None:
         run = self._client.create_flow_run_from_deployment(

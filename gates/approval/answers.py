@@ -168,7 +168,7 @@ def _approved_over(job: Job, request: Request) -> list[RulingScope]:
                 for evidence in findings(seen)
                 if evidence in shown
             ]
-        elif row.rule_id in request.held:
+        if row.rule_id in request.held and (row.status != "violated" or row.unread_match):
             covers.append(
                 RulingScope(kind="vouched", rule_id=row.rule_id, version=row.version, quote=job.revision)
             )

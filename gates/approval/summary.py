@@ -12,6 +12,7 @@ from gates.approval.repeats import rows_to_show
 from gates.approval.replacing import Replaced
 from gates.decision.contracts import Views, views_of
 from rule_pool.facts import Fact, Reason
+from rule_pool.job_secrets import secrets_of
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.rule_versions import words_of
 from rule_pool.records import Observation, Request, Row
@@ -52,8 +53,18 @@ class Summary:
 
 def summarise(workspace: Workspace, job: Job, viewer: str = "") -> Summary:
     """Of the open request or, if there is none, of the last gate. `viewer` narrows the choices to their own."""
-    request, settings = job.request, workspace.settings
-    offered, page = choices(settings, job, viewer), job_url(workspace, job.id)
+    return _summary(workspace, job, Replaced.by(workspace, job), choices(workspace.settings, job, viewer))
+
+
+def masked_summary(workspace: Workspace, job: Job) -> Summary:
+    """For outside the workspace. The texts are masked first, as a diff would cut a secret into pieces."""
+    replaced = Replaced.by(workspace, job)
+    secrets = secrets_of(workspace, job).sought_in((replaced.approved, replaced.found))
+    return secrets(_summary(workspace, secrets(job), secrets(replaced), choices(workspace.settings, job)))
+
+
+def _summary(workspace: Workspace, job: Job, replaced: Replaced, offered: list[Choice]) -> Summary:
+    request, settings, page = job.request, workspace.settings, job_url(workspace, job.id)
     if request and request.kind == "delivery":
         return Summary(title_of(job), {"reasons": [Point("Why you are asked", request.facts)]}, offered, page)
     held = request.held if request else ()
@@ -69,7 +80,7 @@ def summarise(workspace: Workspace, job: Job, viewer: str = "") -> Summary:
         "approvals": list(_approvals(settings, job, request)) if request else [],
         "findings": [_finding(row, words_of(workspace.ledger, row)) for row in still_open],
         "differences from the original": list(_from_original(job)),
-        "changes from the live text": list(_from_live(Replaced.by(workspace, job), job)),
+        "changes from the live text": list(_from_live(replaced, job)),
         "disagreements": [
             _disagreement(row, views.get((row.rule_id, row.version), {})) for row in rows if row.disputed
         ],

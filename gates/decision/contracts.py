@@ -31,6 +31,7 @@ class RuleVerdict:
     unchecked: str = ""
     untested: bool = False
     allowed_inline: bool = False
+    unread_match: bool = False
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,9 @@ def _verdict(entry: PoolEntry, views: Views, history: History) -> RuleVerdict:
             if vouched := history.rulings.vouching(history.revision, seen):
                 return ruled or _by_person(vouched)
             if seen.unchecked:
-                return RuleVerdict("unknown", seen.unchecked, observer=observer)
+                return RuleVerdict(
+                    "unknown", seen.unchecked, observer=observer, unread_match=seen.unread_match
+                )
             return _as_seen(observer, seen)
     if ruled:
         return ruled
@@ -163,7 +166,15 @@ def _violations(views: Views, history: History) -> tuple[RuleVerdict | None, Rul
 def _as_seen(observer: Observer, seen: Observation) -> RuleVerdict:
     note = f"{seen.note} {seen.unchecked}".strip()
     return RuleVerdict(
-        seen.status, note, seen.evidence, observer, False, seen.unchecked, seen.untested, seen.allowed_inline
+        seen.status,
+        note,
+        seen.evidence,
+        observer,
+        False,
+        seen.unchecked,
+        seen.untested,
+        seen.allowed_inline,
+        seen.unread_match,
     )
 
 

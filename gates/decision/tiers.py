@@ -31,7 +31,7 @@ def holds(row: Row, stage: Stage, *, loop_ended: bool) -> bool:
         case "violated", "L2":
             return loop_ended and not row.tied
         case "unknown", "L3":
-            return stage in ("review", "iterate")
+            return row.unread_match or stage in ("review", "iterate")
         case _:
             return False
 

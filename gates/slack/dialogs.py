@@ -14,7 +14,8 @@ _MOST_OPTIONS = 100
 _TEXT_BOX = {"type": "plain_text_input", "multiline": True}
 
 
-def dialog(job: Job, request: Request, choice: Choice, channel: str) -> Block:
+def dialog(job: Job, request: Request, choice: Choice, channel: str, *, hidden: bool = False) -> Block:
+    """A text that is partly `hidden` cannot be edited here: its blots would take the place of its words."""
     blocks = [context(f"{inert(job.order.name)} · request {request.id}")]
     if choice.answer == "approve" and (over := approving_over(job, request)):
         blocks.append(section(f"*You are approving over*\n{listed(over)}"))
@@ -24,7 +25,7 @@ def dialog(job: Job, request: Request, choice: Choice, channel: str) -> Block:
         blocks.append(_input("quote", "The words, copied from the text", _TEXT_BOX))
     blocks.append(_input(REASON, choice.question, _TEXT_BOX))
     if choice.answer == "revise" and request.kind == "gate":
-        blocks.append(_editor(job, request))
+        blocks.append(_editor(job, request, hidden))
     return {
         "type": "modal",
         "callback_id": choice.answer,
@@ -70,9 +71,10 @@ def _rules(choice: Choice) -> Block:
     return _input("rule", "Rule", menu | {"initial_option": options[0]} if len(options) == 1 else menu)
 
 
-def _editor(job: Job, request: Request) -> Block:
-    if length(job.text) > _LONGEST_INPUT:
+def _editor(job: Job, request: Request, hidden: bool) -> Block:
+    if hidden or length(job.text) > _LONGEST_INPUT:
         command = f"ruleproof revise {request.id} --reason REASON --file FILE"
-        return context(f"The text is too long to edit in Slack. To supply your own: `{command}`")
+        why = "masked, so it cannot be edited" if hidden else "too long to edit"
+        return context(f"The text is {why} in Slack. To supply your own: `{command}`")
     editor = _TEXT_BOX | {"initial_value": job.text}
     return _input("text", "The text, if you would rather mend it yourself", editor) | {"optional": True}

@@ -12,11 +12,14 @@ from gates.approval.requests import find_request
 from gates.slack.api import SlackError, calling, log
 from gates.slack.blocks import Payload, inert
 from gates.slack.dialogs import REASON, dialog, origin, ruling_in
+from gates.slack.masking import NEED_THE_WHOLE_TEXT, is_partly_hidden
+from rule_pool.facts import Refusal
+from rule_pool.job_secrets import secrets_of
 from rule_pool.ledger.events.jobs import Answer
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.records import Request
 from rule_pool.settings.approval import Slack
-from rule_pool.system.errors import RuleproofError
+from rule_pool.system.errors import RefusedError, RuleproofError
 from rule_pool.workspace import Workspace
 
 _ACK_WITHIN = 0.6
@@ -77,10 +80,18 @@ def _respond(workspace: Workspace, settings: Slack, payload: Payload, ack: _Ack)
         asked = find_request(workspace.ledger, request_id)
         request, job = asked.event.request, load_job(workspace.ledger, asked.job)
         ruling = ruling_in(view, by, job) if view else Ruling(action["action_id"], by)
+        secrets = secrets_of(workspace, job)
+        hidden = job.request == request and is_partly_hidden(job, secrets(job))
+        if hidden and ruling.answer in NEED_THE_WHOLE_TEXT:
+            raise RefusedError(Refusal.MASKED(job=job.id))
         if view or not (choice := _needing_a_dialog(workspace, job, request, ruling)):
             return answer(workspace, request.id, ruling, datetime.now(UTC))
         ack.send()
-        _open(settings, payload["trigger_id"], dialog(job, request, choice, channel))
+        _open(
+            settings,
+            payload["trigger_id"],
+            dialog(secrets(job), request, secrets(choice), channel, hidden=hidden),
+        )
     except RuleproofError as error:
         # In the dialog if it is still open, so that what was typed is not lost.
         reply = {"response_action": "errors", "errors": {REASON: inert(str(error), marks=False)}}

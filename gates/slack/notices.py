@@ -8,14 +8,16 @@ from functools import partial
 from gates.approval.fatigue import fatigue
 from gates.approval.people import Quorum
 from gates.approval.requests import closed_by, expiry_of
-from gates.approval.summary import summarise
 from gates.slack import cards
 from gates.slack.blocks import Message, note
+from gates.slack.masking import for_slack
 from gates.slack.sender import Sender
+from rule_pool.job_secrets import masked, secrets_of, sensitive_rules
 from rule_pool.ledger.events.notices import Drafted, FatigueChanged, Sending, Sent
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.ledger.store import Ledger
 from rule_pool.records import Request
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.workspace import Workspace
 
 
@@ -99,8 +101,8 @@ class PendingNotices:
 
     def _close(self, job: Job, request: Request, sender: Sender) -> None:
         if card := self.sent.card(request.id):
-            closed = closed_by(self.workspace.ledger, request.id)
-            sender.replace(card, cards.closed_card(job, request, closed, self.run_url(job.id)))
+            shown = self._secrets(job.id)((job, request, closed_by(self.workspace.ledger, request.id)))
+            sender.replace(card, cards.closed_card(*shown, self.run_url(job.id)))
 
     def _asking(self, job: Job, request: Request) -> Iterator[Notice]:
         limits, opened = self.workspace.settings.approval, job.requests[-1].ts
@@ -112,8 +114,8 @@ class PendingNotices:
                 send(sender, whole)
 
         def drawn(whole: Job) -> Message:
-            summary = summarise(self.workspace, whole)
-            return cards.open_card(whole, request, summary, expires, self.run_url(job.id))
+            shown, summary = for_slack(self.workspace, whole)
+            return cards.open_card(shown, request, summary, expires, self.run_url(job.id))
 
         def ask(sender: Sender, whole: Job) -> None:
             sender.post(drawn(whole))
@@ -124,14 +126,14 @@ class PendingNotices:
             return
 
         def attach(sender: Sender, whole: Job) -> None:
-            sender.attach(cards.attachments(whole, summarise(self.workspace, whole)), card)
+            sender.attach(cards.attachments(*for_slack(self.workspace, whole)), card)
 
         def update(sender: Sender, whole: Job) -> None:
             sender.replace(card, drawn(whole))
 
         def remind(sender: Sender, whole: Job) -> None:
             awaited = Quorum.of(self.workspace.settings, whole, request).awaited()
-            sender.post(cards.reminder(whole, request, awaited, expires), under=card)
+            sender.post(cards.reminder(masked(self.workspace, whole), request, awaited, expires), under=card)
 
         missing = f"The text of request {request.id} could not be attached. {look}"
         yield Notice(f"text/{request.id}", partial(while_open, attach), job.id, missing)
@@ -150,7 +152,15 @@ class PendingNotices:
             yield self._note(f"failed/{job.id}/{job.seq}", f"Failed: {job.order.name}", lines, job.id)
 
     def _note(self, name: str, title: str, lines: Sequence[str], job: str = "") -> Notice:
-        return Notice(name, lambda sender: sender.post(note(title, lines, job and self.run_url(job))), job)
+        def send(sender: Sender) -> None:
+            sender.post(note(*self._secrets(job).out_of((title, lines)), job and self.run_url(job)))
+
+        return Notice(name, send, job)
+
+    def _secrets(self, job_id: str) -> Secrets:
+        if not job_id:
+            return sensitive_rules(self.workspace)
+        return secrets_of(self.workspace, load_job(self.workspace.ledger, job_id))
 
 
 def record_fatigue(workspace: Workspace, sent: SentNotices, now: datetime) -> None:

@@ -172,6 +172,10 @@ class Refusal(Kind):
     )
     OTHER_FORMAT = "The job publishes a {suffix} file, and this text is in another format."
     TAKES_NO_TEXT = "This request asks only whether the text went out, so it takes no new text."
+    MASKED = (
+        "Slack does not show what a sensitive rule matches, so this text cannot be passed here. "
+        "Answer on the review page, or read it with `ruleproof show {job}`."
+    )
     NO_REASON = "To {answer!t}, give a reason."
     NO_REASON_TO_APPROVE = "Approving needs a reason."
     NO_REASON_TO_WAIVE = "Approving over {rules} needs a reason."

@@ -12,6 +12,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from rule_pool.documents import parse
 from rule_pool.health.precedents import sentence_around
+from rule_pool.job_secrets import ever_caught
 from rule_pool.ledger.events.jobs import Answered, Requested, Submitted
 from rule_pool.ledger.job import text_of
 from rule_pool.library.source import beyond
@@ -133,6 +134,8 @@ def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
                 passage = sentence_around(text, cover.quote) or text
                 if cover.kind == "dismissed" and _overlaps(passage, text, flags[answered.job, rule.id]):
                     continue  # a passage is not clean while a flag stands in it
+                if rule.sensitive or ever_caught(workspace, answered.job).are_in(passage):
+                    continue
                 source = f"{cover.kind} in job {answered.job}"
                 yield Case(
                     rule,

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from rule_pool.documents import parse
 from rule_pool.health.history import History
 from rule_pool.health.outcomes import Dispute
+from rule_pool.job_secrets import ever_caught
 from rule_pool.ledger.job import text_of
-from rule_pool.ledger.store import Ledger
+from rule_pool.workspace import Workspace
 
 
 class Precedent(NamedTuple):
@@ -50,6 +51,12 @@ def sentence_around(text: str, quote: str) -> str:
     return " ".join(one.text for one in parse(text).sentences_at(start, start + len(quote))) or quote
 
 
+def _passage(workspace: Workspace, job: str, revision: str, quote: str) -> str:
+    """Nothing, if it holds a secret: it would go into a report, and might become a rule's example."""
+    passage = sentence_around(text_of(workspace.ledger, job, revision), quote)
+    return "" if ever_caught(workspace, job).are_in(passage) else passage
+
+
 class Disputed(NamedTuple):
     job: str
     text: str
@@ -58,11 +65,12 @@ class Disputed(NamedTuple):
     """By the reviewer's word, or by a person's if they dismissed the finding."""
 
 
-def disputed_passages(ledger: Ledger, disputes: Sequence[Dispute], limit: int) -> list[Disputed]:
+def disputed_passages(workspace: Workspace, disputes: Sequence[Dispute], limit: int) -> list[Disputed]:
     """The latest passages on which the two models differed, each once."""
     found: dict[str, Disputed] = {}
     for one in islice((one for one in reversed(disputes) if one.quote), 4 * limit):
-        text = sentence_around(text_of(ledger, one.pair.job, one.pair.revision), one.quote)
+        if not (text := _passage(workspace, one.pair.job, one.pair.revision, one.quote)):
+            continue
         summary = f"Only the {one.accuser} found a violation"
         if one.dismissed:
             summary += ", and a person dismissed it"
@@ -73,8 +81,8 @@ def disputed_passages(ledger: Ledger, disputes: Sequence[Dispute], limit: int) -
     return list(found.values())
 
 
-def breaches(ledger: Ledger, history: History, rule_id: str, limit: int) -> list[str]:
+def breaches(workspace: Workspace, history: History, rule_id: str, limit: int) -> list[str]:
     """The latest sentences that broke a rule, each once."""
     quoted = islice((one for one in precedents(history, rule_id) if one.quote), 4 * limit)
-    sentences = (sentence_around(text_of(ledger, one.job, one.revision), one.quote) for one in quoted)
-    return list(dict.fromkeys(sentences))[:limit]
+    sentences = (_passage(workspace, one.job, one.revision, one.quote) for one in quoted)
+    return list(dict.fromkeys(filter(None, sentences)))[:limit]

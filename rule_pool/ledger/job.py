@@ -115,6 +115,12 @@ class Job:
         return self.order.revision or next((one for one in self.texts if one not in given), self.revision)
 
     @property
+    def is_unwritten(self) -> bool:
+        """The first draft is still to be written."""
+        last = self.gates[-1] if self.gates else None
+        return not self.revision or bool(last and last.unwritten and last.revision == self.revision)
+
+    @property
     def contract(self) -> Contract:
         return self.contracts[-1].contract
 
@@ -238,7 +244,7 @@ class Job:
                 self.approvals.append(logged)  # type: ignore[arg-type]
             case events.Lapsed(cause="voided"):
                 self.approval, self.first_round, self.second_look = None, self.round + 1, True
-                self._go("publish" if self.order.withdrawal else "review")
+                self._go("publish" if self.order.withdrawal else "gate" if self.is_unwritten else "review")
             case events.Lapsed():
                 self._go("deliver" if self.publishing else "gate")
                 self.state = "waiting"
@@ -269,6 +275,8 @@ class Job:
     def _after_gate(self) -> Step:
         if self.stage == "publish":  # it always holds, and only an approval leads further
             return "gate"
+        if self.gates and self.gates[-1].unwritten:
+            return "draft"
         if self.stage == "iterate" and not self.gates[-1].ending:
             return "absorb"
         return STAGES[STAGES.index(self.stage) + 1]

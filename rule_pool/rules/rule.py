@@ -50,6 +50,8 @@ class Entry(Section):
     status: Annotated[Literal["active", "draft", "retired"], _AnyCase] = "active"
     risk: TypedRisk = "L1"
     overridable: bool = True
+    sensitive: bool = False
+    """What it matches is masked in all that leaves the workspace."""
     owner: Name = ""
     """The only group that may waive it, vouch for it or dismiss a finding under it."""
     task_types: Annotated[tuple[Name, ...], OneOrMore] = ()

@@ -10,6 +10,7 @@ from rule_pool.documents import Document, fold, parse, read_document
 from rule_pool.documents.saving import rewrite_text
 from rule_pool.records import Observation, Row
 from rule_pool.rules.rule import Rule
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import DOCUMENT_LIMIT, check_size, decode
 from rule_pool.workspace import Workspace
@@ -57,6 +58,7 @@ class Checker:
             path,
             document,
             rows,
+            Secrets.under(self.workspace.rules, self.task_type),
             fixed=fixed,
             old=known.excused if known else {},
             marks=Marker(document).marks(rows) if self.with_marks else {},

@@ -6,6 +6,7 @@ from gates.approval.fatigue import Report
 from rule_pool.health.assessment import Assessment
 from rule_pool.health.flags import RuleHealth
 from rule_pool.health.precedents import breaches, disputed_passages
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from ruleproof.report.charts import charts
@@ -26,7 +27,9 @@ def render_report(workspace: Workspace, found: Assessment, tiredness: Report) ->
         found=found,
         troubled=[(own, _passages(workspace, found, own)) for own in found.by_need if own.concerns],
         charts=charts(workspace, found),
-        proposals=[one.event for one in proposals(workspace.ledger) if not one.closed],
+        proposals=Secrets.under(workspace.rules).out_of(
+            [one.event for one in proposals(workspace.ledger) if not one.closed]
+        ),
         judge_columns=JUDGE_COLUMNS,
         judged=list(judge_records(workspace)),
         fatigue=tiredness,
@@ -37,10 +40,8 @@ def render_report(workspace: Workspace, found: Assessment, tiredness: Report) ->
 def _passages(workspace: Workspace, found: Assessment, own: RuleHealth) -> list[tuple[str, str]]:
     """The words behind a rule's trouble, each with a caption."""
     if "vague" in own.flags:
-        disputed = disputed_passages(workspace.ledger, own.disputes, _PASSAGES)
+        disputed = disputed_passages(workspace, own.disputes, _PASSAGES)
         return [(clipped(one.text), f"Job {one.job}. {one.summary}") for one in disputed]
     if own.concerns.keys() & {"failing", "conflicting", "left broken"}:
-        return [
-            (clipped(text), "") for text in breaches(workspace.ledger, found.history, own.rule.id, _PASSAGES)
-        ]
+        return [(clipped(text), "") for text in breaches(workspace, found.history, own.rule.id, _PASSAGES)]
     return []

@@ -116,6 +116,7 @@ rules:
   - id: COM-06
     source: rules/house.md#no-identity-numbers
     risk: L3
+    sensitive: true  # What it matches is masked in Slack, Prefect, reports and prompts.
     check:  # A US Social Security number, or a Chinese resident's identity number.
       - forbid_pattern: '(?<![\d-])(?:\d{3}-\d{2}-\d{4}|[1-9]\d{5}(?:19|20)\d{2}(?:0[1-9]|1[0-2])[0-3]\d{4}[\dXx])(?![\d-])'
     examples:

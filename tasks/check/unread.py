@@ -115,14 +115,22 @@ def _doubt(seen: Observation, found: dict[Evidence, str]) -> Observation:
     evidence = (
         each.model_copy(update={"note": f"In {place}.", "fix": None}) for each, place in found.items()
     )
-    return seen.model_copy(update={"status": "unknown", "note": note, "evidence": tuple(evidence)})
+    return seen.model_copy(
+        update={"status": "unknown", "note": note, "evidence": tuple(evidence), "unread_match": True}
+    )
 
 
 def _with_doubt(seen: Observation, doubt: Observation | None) -> Observation:
     """A violation stands, and whoever may waive it is told of the rest."""
     if not doubt or doubt.note in seen.note:
         return seen
+    if seen.status == "violated" and doubt.unread_match:  # an earlier waiver of the prose must not hide it
+        return seen.model_copy(update={"unchecked": doubt.note, "unread_match": True})
     note = f"{seen.note} {doubt.note}".strip()
     return (seen if seen.status in ("violated", "unknown") else doubt).model_copy(
-        update={"note": note, "allowed_inline": seen.allowed_inline}
+        update={
+            "note": note,
+            "allowed_inline": seen.allowed_inline,
+            "unread_match": seen.unread_match or doubt.unread_match,
+        }
     )

@@ -29,7 +29,7 @@ _LINE = re.compile(r"(?im)^[ \t>*`#\d.)-]*(domain|question)[*` \t\d]*[:：][*` \
 def request_knowledge(workspace: Workspace, journal: Journal, writer: Model | None) -> None:
     """Open a request for each domain that the job needs, no rule is in and no source answers for."""
     job = journal.job
-    if job.gates:  # the first draft has settled what the job needs
+    if not _is_due(job):
         return
     for domain, asked in _missing(workspace, job, writer).items():
         if domain in job.asked_for:
@@ -42,6 +42,13 @@ def request_knowledge(workspace: Workspace, journal: Journal, writer: Model | No
             )
             event = KnowledgeRequested(domain=domain, questions=questions, wanted=wanted)
             journal.append(event, f"knowledge/{job.id}/{domain}")
+
+
+def _is_due(job: Job) -> bool:
+    """Once: before the first draft is written or, since no model may see it sooner, after a supplied text's gate."""
+    if job.order.revision:
+        return job.step == "review" and all(gate.stage == "draft" for gate in job.gates)
+    return job.step == "draft" and job.is_unwritten
 
 
 def close_filled_requests(journal: Journal, domains_with_rules: set[str]) -> None:

@@ -11,6 +11,7 @@ from rule_pool.health.flags import RuleHealth
 from rule_pool.health.likeness import keywords, largest_group, likeness
 from rule_pool.health.precedents import Disputed, breaches, disputed_passages
 from rule_pool.health.scores import DAY
+from rule_pool.job_secrets import ever_caught
 from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.ledger.events.evolution import Change, Kind, Replay
 from rule_pool.ledger.events.jobs import Answered
@@ -61,7 +62,11 @@ def for_reasons(workspace: Workspace, found: Assessment, taken: Topics) -> Itera
     jobs = [job for job in board if job.submitted.timestamp() > start]
     known = [keywords(topic) for kind, topic in taken if kind == "add"]
     reasons = [(job.id, answer.reason) for job in jobs for answer in job.instructions]
-    yield from _recurring(workspace, reasons, known, "People sent {} jobs back for a like reason.")
+    unreplayed = Replay(
+        note="It was not replayed, because a person's reason is shown to no model outside its job."
+    )
+    for idea in _recurring(workspace, reasons, known, "People sent {} jobs back for a like reason."):
+        yield replace(idea, replay=unreplayed)
     points = [
         (job.id, point.remark.lesson or point.remark.problem)
         for job in jobs
@@ -77,7 +82,11 @@ def _recurring(
 ) -> Iterator[Idea]:
     """Each idea joins what is `known`, so that it is not proposed twice."""
     limits = workspace.settings.health
-    said = [(job, " ".join(why.split())) for job, why in by_job[-_REASONS:]]
+    said = [
+        (job, " ".join(why.split()))
+        for job, why in by_job[-_REASONS:]
+        if not ever_caught(workspace, job).are_in(why)
+    ]
     while positions := largest_group([why for _, why in said], limits.similarity):
         group = [said[at] for at in positions]
         said = [one for one in said if one not in group]
@@ -108,7 +117,7 @@ def for_fatigue(rules: Sequence[Rule], tiredness: Report) -> Iterator[Idea]:
 
 def _for_vague(workspace: Workspace, own: RuleHealth, taken: Topics) -> Iterator[Idea]:
     rule, (cause, _, agent) = own.rule, own.attribution or ("", "", "")
-    passages = disputed_passages(workspace.ledger, own.disputes, _PASSAGES)
+    passages = disputed_passages(workspace, own.disputes, _PASSAGES)
     evidence = (own.flags["vague"], *(f"Job {p.job}: “{clipped(p.text)}” {p.summary}" for p in passages))
     if cause == "capability":
         if not any(kind == "role" and topic.startswith(f"{agent} > ") for kind, topic in taken):
@@ -131,7 +140,7 @@ def _for_failing(workspace: Workspace, found: Assessment, own: RuleHealth) -> It
     fresh = sum(at >= since for times in (record.applied, record.corrected, record.violated) for at in times)
     if fresh < workspace.settings.health.failing_outcomes:  # the last remedy has not been tried yet
         return
-    bad = breaches(workspace.ledger, found.history, rule.id, _PASSAGES // 2)
+    bad = breaches(workspace, found.history, rule.id, _PASSAGES // 2)
     evidence = (own.flags["failing"], *(f"“{clipped(text)}”" for text in bad))
     change = _more_examples(rule, [], bad)
     if rule.risk == "L1" and (own.score.violated > own.score.corrected or not change):

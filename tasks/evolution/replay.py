@@ -1,17 +1,20 @@
 """Trying a changed rule on past revisions and golden cases, to show which verdicts would change."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import islice, zip_longest
+from typing import Any
 
 from rule_pool.documents import parse
 from rule_pool.health.golden import golden_cases
 from rule_pool.health.history import History
 from rule_pool.health.precedents import precedents
+from rule_pool.job_secrets import ever_caught
 from rule_pool.ledger.events.evolution import Flip, Replay
 from rule_pool.ledger.job import text_of
 from rule_pool.records import Role
 from rule_pool.rules.rule import Rule
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.check.text_check import try_rule
@@ -32,6 +35,7 @@ class Trial:
     expected: str = ""
     quote: str = ""
     disputed: bool = False
+    secrets: Secrets = field(default_factory=Secrets, compare=False)
 
 
 def replay(workspace: Workspace, history: History, before: Rule | None, after: Rule) -> Replay:
@@ -63,23 +67,29 @@ def past_trials(
     workspace: Workspace, history: History, before: Rule | None, after: Rule, limit: int
 ) -> list[Trial]:
     """Disputed revisions get half of the places, and the latest get the rest."""
-    ledger = workspace.ledger
+
+    def of_job(source: str, job: str, revision: str, **known: Any) -> Trial:
+        text = text_of(workspace.ledger, job, revision)
+        secrets = ever_caught(workspace, job).sought_in(text)
+        return Trial(source, text if after.sensitive else secrets(text), **known, secrets=secrets)
+
     if not before:
         jobs = (
             trail for trail in reversed(history.jobs.values()) if trail.revisions and not trail.is_restricted
         )
         fitting = (trail for trail in jobs if not after.task_types or trail.task_type in after.task_types)
         return [
-            Trial(f"job {trail.id}", text_of(ledger, trail.id, next(iter(trail.revisions))), trail.task_type)
+            of_job(f"job {trail.id}", trail.id, next(iter(trail.revisions)), task_type=trail.task_type)
             for trail in islice(fitting, limit)
         ]
     known = [one for one in precedents(history, before.id) if one.at >= history.wordings[before.id].since]
     chosen = dict.fromkeys([*islice((one for one in known if one.disputed), (limit + 1) // 2), *known])
     return [
-        Trial(
+        of_job(
             f"job {one.job}, revision {one.revision[:8]}",
-            text_of(ledger, one.job, one.revision),
-            one.task_type,
+            one.job,
+            one.revision,
+            task_type=one.task_type,
             recorded=VIOLATED if one.violated else KEPT,
             quote=one.quote,
             disputed=one.disputed,
@@ -112,5 +122,5 @@ def verdict(
 
 
 def flip(trial: Trial, before: str, after: str, quote: str) -> Flip:
-    passage = clipped(trial.text if trial.expected else quote or trial.quote or trial.text)
+    passage = clipped(trial.secrets(trial.text if trial.expected else quote or trial.quote or trial.text))
     return Flip(source=trial.source, passage=passage, before=before, after=after, expected=trial.expected)

@@ -8,6 +8,7 @@ from rule_pool.health.golden import Case, one_line
 from rule_pool.health.wordings import add_cases
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.rule import Rule
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.evolution.models import PoolMeter, model_of
@@ -33,7 +34,7 @@ class Teaching:
         self._workspace, self._rule = workspace, rule
         self.judge = self._fresh_judge()
         known = {one_line(case.text) for case in self.judge.casebook().of(rule)}
-        texts = (one_line(one.text) for document in documents for one in document.sentences())
+        texts = (text for document in documents for text in _without_secrets(workspace, document))
         new = [text for text in dict.fromkeys(texts) if text not in known and any(map(str.isalpha, text))]
         if not new:
             raise InputError("These files hold no sentence that is not a case already.", hint="Name others.")
@@ -86,3 +87,8 @@ class Teaching:
         if not (judge := model_of(self._workspace, "reviewer", self._rule)):
             raise InputError("No reviewer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
         return judge
+
+
+def _without_secrets(workspace: Workspace, document: Document) -> Iterator[str]:
+    secrets = Secrets.under(workspace.rules).matched_in(document)
+    return (one_line(one.text) for one in document.sentences() if not secrets.spans(one.text))

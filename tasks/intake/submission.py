@@ -14,6 +14,7 @@ from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.records import Role, SavedAs, suffix_for
 from rule_pool.rules.selection import applicable, critics_rule
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_text, digest
 from rule_pool.system.validation import fold_name
@@ -40,7 +41,7 @@ class Order:
     as_of: date | None = None
     mask: Mapping[str, float] = field(default_factory=dict)
     title: str = ""
-    """What to make a name from when none is given, such as the draft's file name."""
+    """The name of the draft's file, from which to make one when none is given."""
     by: str = ""
     """The submitter's identity, if it is known."""
     saved_as: SavedAs | None = None
@@ -65,7 +66,9 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
     )
     format = order.saved_as.format if order.saved_as else "markdown"
     submitted = Submitted(
-        name=edition_name(workspace, edition) if edition and not order.name.strip() else _name(order, job_id),
+        name=edition_name(workspace, edition)
+        if edition and not order.name.strip()
+        else _name(workspace, order, job_id),
         edition=edition,
         task_type=fold_name(order.task_type),
         as_of=order.as_of or workspace.today(now),
@@ -108,11 +111,16 @@ def _check_texts(order: Order) -> None:
             raise InputError(f"The weight of {domain} must be from -1 to 1, not {weight:g}.")
 
 
-def _name(order: Order, job_id: str) -> str:
-    if not order.name.strip():
-        words = re.findall(r"[^\W_]+", (order.title or order.brief or order.draft or "")[:200].lower())
-        return "-".join(filter(None, ("-".join(words[:6])[:40].strip("-"), job_id)))
-    return document_name(order.name)
+def _name(workspace: Workspace, order: Order, job_id: str) -> str:
+    """A name is public for good, so none is made from a brief or a draft, whose words may yet be taken out."""
+    if order.name.strip():
+        return document_name(order.name)
+    words = "-".join(re.findall(r"[^\W_]+", order.title.lower()))
+    if words and Secrets.under(workspace.rules).sought_in((order.title, order.brief, order.draft)).are_in(
+        words
+    ):
+        words = ""
+    return f"{'-'.join(words.split('-')[:6])[:40].strip('-') or 'document'}-{job_id}"
 
 
 def document_name(typed: str) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from rule_pool.job_secrets import sensitive_rules
 from rule_pool.library.vectors import Embedder
 from rule_pool.settings.agents import Agent
 from rule_pool.system.batches import in_batches
@@ -22,7 +23,12 @@ def embedder_for(workspace: Workspace) -> Embedder | None:
         return None
     model = re.sub("^ollama_chat/", "ollama/", library.embedder)  # litellm embeds by this route alone
     agent = Agent(model=model, family="embedder", api_base=library.api_base, api_key_env=library.api_key_env)
-    return Embedder(library.embedder, _Embedding(agent, workspace.root).embed)
+    embedding = _Embedding(agent, workspace.root)
+
+    def embed(texts: Sequence[str]) -> list[list[float]]:  # a library stays open while the rules change
+        return embedding.embed(sensitive_rules(workspace.reloaded()).out_of(list(texts)))
+
+    return Embedder(library.embedder, embed)
 
 
 @dataclass

@@ -19,6 +19,7 @@ from rule_pool.library.claim_cases import Case
 from rule_pool.records import JudgeRecord, Observation, Role
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import BUILT_IN
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.settings.agents import Agent, infer_family
 from rule_pool.settings.pipeline import Pipeline
 from rule_pool.system.errors import RuleproofError, ServiceError
@@ -26,6 +27,7 @@ from tasks.models.failures import TooLongError
 from tasks.models.gateway import complete
 from tasks.models.languages import gap_in_languages
 from tasks.models.requests import Call
+from tasks.models.withholding import Withheld
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -56,14 +58,18 @@ class Model:
     """For the writer, the families that check it; for those, the writer's."""
     casebook: Callable[[], Casebook] = Casebook
     """It is read when a rule is first judged."""
+    secrets: Callable[[], Secrets] = Secrets
+    """What no prompt may hold."""
 
     def render(self, template: str, /, **values: object) -> str:
         return prompts.render(self.root, template, **values)
 
     def ask(self, purpose: str, prompt: str, *, schema: type[BaseModel] | None = None) -> Reply:
         """One call. Raises `ServiceError` once the retries are used up, and `BudgetSpentError` in a job."""
-        call = Call(prompt, schema, self.agent.max_tokens)
-        return self.meter.complete(self, purpose, call) if self.meter else self.complete(call)
+        withheld = Withheld(prompt, self.secrets())
+        call = Call(withheld.prompt, schema, self.agent.max_tokens)
+        reply = self.meter.complete(self, purpose, call) if self.meter else self.complete(call)
+        return reply.model_copy(update={"text": withheld.restored(reply.text, is_json=bool(schema))})
 
     def complete(self, call: Call) -> Reply:
         """Send the call, past the meter."""

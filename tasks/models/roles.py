@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 
 from rule_pool.health.casebook import Casebook
+from rule_pool.job_secrets import sensitive_rules
 from rule_pool.records import Role
 from rule_pool.settings.agents import Agent
 from rule_pool.settings.pipeline import Pipeline
@@ -42,7 +43,8 @@ def model_named(
     model = make_model(name, settings.agents[name], role, workspace.root, meter, settings.pipeline)
     if isinstance(model, LocalModel) and (embedder := settings.library.embedder).startswith(PREFIX):
         model = replace(model, embedder=Agent(model=embedder, family="embedder"))
-    return replace(model, casebook=cache(partial(Casebook.read, workspace, audience)))
+    casebook, secrets = partial(Casebook.read, workspace, audience), partial(sensitive_rules, workspace)
+    return replace(model, casebook=cache(casebook), secrets=cache(secrets))
 
 
 def model_for(

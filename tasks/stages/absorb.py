@@ -8,6 +8,8 @@ from tasks.stages.writer import JobWriter
 
 
 def absorb(job: Job, checker: JobChecker, writer: JobWriter) -> StageResult:
+    if job.instruction and job.instruction.revision and (held := checker.held(job.revision, "absorb")):
+        return StageResult("absorb", job.revision, held, request_for_changes(job))
     before = checker.detect(job.revision, job.stage)  # a person may have supplied the text since that gate
     revision, comments = writer.mend(before.document, [*request_for_changes(job), *checker.comments(before)])
     after = checker.detect(revision, "absorb")

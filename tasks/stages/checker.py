@@ -7,11 +7,13 @@ from gates.approval.replacing import home_of
 from gates.decision.instructions import brief_of, has_supplied_text
 from gates.decision.job_rules import mask_of
 from gates.decision.pool import PoolEntry, for_stages, in_force
+from gates.decision.tiers import decide
 from rule_pool.detectors.base import Origins
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import Document, parse
 from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.rulings import flagged
+from rule_pool.ledger.versions import live_version
 from rule_pool.records import Comment, Stage
 from rule_pool.rules.observations import observation
 from rule_pool.rules.selection import BUILT_IN, CLAIMS, CRITICS, EDITION, MASK
@@ -60,6 +62,17 @@ class JobChecker:
         check.observations.add("person", flagged(job, check.document, check.rules))
         return check
 
+    def held(self, revision: str, stage: Stage) -> TextCheck | None:
+        """The check of a person's text, if its gate would hold. Then no model may see it yet."""
+        check = self.detect(revision, stage)
+        return check if decide(stage, check.rows()).held else None
+
+    def held_edit_by_hand(self) -> TextCheck | None:
+        """Likewise for the text that the writer is to correct, unless that has been approved."""
+        order = self._job.order
+        live = live_version(self._workspace.ledger, order.name) if order.base and not order.revision else None
+        return self.held(order.base, "draft") if live and live.published.revision != order.base else None
+
     def self_check(self, revision: str, *stages: Stage) -> None:
         if self._models.writer and self._job.authors[revision] == "writer":
             self._judge(self._start(revision, *stages), self._models.writer)
@@ -88,6 +101,9 @@ class JobChecker:
     def comments(self, check: TextCheck) -> list[Comment]:
         """What the writer has to answer."""
         job, comments = self._job, open_comments(check.rows())
+        flags = (views["person"] for views in check.observations.views().values() if "person" in views)
+        flagged_words = {evidence for flag in flags for evidence in flag.evidence}
+        comments = [_without_who_or_why(one) if one.evidence in flagged_words else one for one in comments]
         if self._models.critics:
             standing = [comment.evidence for comment in comments if comment.rule_id == CRITICS]
             comments = [comment for comment in comments if comment.rule_id != CRITICS]
@@ -157,3 +173,8 @@ class JobChecker:
             self._pool[CRITICS].rule, job.thread, [critic.name for critic in critics], document, revision
         )
         check.observations.add("critic", [verdict])
+
+
+def _without_who_or_why(flag: Comment) -> Comment:
+    evidence = flag.evidence.model_copy(update={"note": "A person found that these words break the rule."})
+    return flag.model_copy(update={"evidence": evidence})

@@ -9,10 +9,13 @@ from tasks.stages.writer import JobWriter
 
 
 def draft(job: Job, checker: JobChecker, writer: JobWriter) -> StageResult:
-    revision = writer.add_footnotes() if job.revision else writer.draft()
+    if not job.gates and (held := checker.held_edit_by_hand()):
+        return StageResult("draft", job.order.base, held, unwritten=True)
+    is_new = job.is_unwritten
+    revision = writer.draft() if is_new else writer.add_footnotes()
     check = checker.detect(revision, "draft")
     comments: list[Comment] = []
-    if not job.revision or (job.instruction and not job.instruction.revision):
+    if is_new or (job.instruction and not job.instruction.revision):
         revision, comments = writer.mend(
             check.document, [*request_for_changes(job), *checker.comments(check)]
         )

@@ -25,7 +25,7 @@ def commit_gate(
     workspace: Workspace, journal: Journal, rules: Mapping[str, PoolEntry], result: StageResult
 ) -> None:
     job, limits = journal.job, workspace.settings.approval
-    stage, revision, check, comments, ending = result
+    stage, revision, check, comments, ending, unwritten = result
     rows, pool = check.rows(), amended(rules, job, workspace.settings.builtins)
     round_ = job.round + 1 if job.step == "absorb" else job.round
     decision = decide(stage, rows, loop_ended=bool(ending))
@@ -47,6 +47,7 @@ def commit_gate(
         facts=tuple(facts),
         reasons=tuple(map(str, facts)),
         ending=ending,
+        unwritten=unwritten,
         loop_ended=str(ending or ""),
         relieved=decision.relieved,
         overruled={

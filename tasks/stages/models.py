@@ -1,9 +1,13 @@
 """The models that work on a job."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache, partial
 from typing import NamedTuple
 
+from rule_pool.job_secrets import matches_of
 from rule_pool.ledger.job import Job
+from rule_pool.records import Role
 from rule_pool.workspace import Workspace
 from tasks.models.meter import JobMeter
 from tasks.models.model import Model
@@ -18,11 +22,13 @@ class Models(NamedTuple):
 
 
 def models_for(workspace: Workspace, job: Job) -> Models:
-    """They share a meter, and so a budget."""
+    """They share a meter, and so a budget. None is shown what a sensitive rule matches in the job."""
     task_type, meter = job.order.task_type, JobMeter(workspace.ledger, job, workspace.settings.budget)
-    return Models(
-        model_for(workspace, "writer", task_type, meter, job.order.audience),
-        model_for(workspace, "reviewer", task_type, meter, job.order.audience),
-        model_for(workspace, "auditor", task_type, meter, job.order.audience),
-        critics_for(workspace, task_type, meter),
-    )
+    secrets = cache(partial(matches_of, workspace, job))
+
+    def cast(role: Role) -> Model | None:
+        model = model_for(workspace, role, task_type, meter, job.order.audience)
+        return model and replace(model, secrets=secrets)
+
+    critics = [replace(critic, secrets=secrets) for critic in critics_for(workspace, task_type, meter)]
+    return Models(cast("writer"), cast("reviewer"), cast("auditor"), critics)

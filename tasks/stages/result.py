@@ -16,3 +16,5 @@ class StageResult(NamedTuple):
     """Those that the stage made or answered."""
     ending: Fact | None = None
     """Why `iterate` does not send the text back to the writer."""
+    unwritten: bool = False
+    """The writer has yet to make the first draft from this text."""

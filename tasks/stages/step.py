@@ -25,9 +25,8 @@ def run_stage(workspace: Workspace, journal: Journal) -> None:
     job, step, settings = journal.job, journal.job.step, workspace.settings
     rules = rules_of(workspace, job, workspace.today(journal.now))
     pool, models = amended(rules, job, settings.builtins), models_for(workspace, job)
-    if step == "draft":
-        request_knowledge(workspace, journal, models.writer)
-    elif step in ("review", "publish"):
+    request_knowledge(workspace, journal, models.writer)
+    if step in ("review", "publish"):
         close_filled_requests(journal, workspace.domains)
     checker, writer = (
         JobChecker(workspace, journal, pool, models),
@@ -52,4 +51,4 @@ def _work(job: Job, checker: JobChecker, writer: JobWriter, settings: Settings) 
             return publish(checker, writer)
     # After a dismissal or an expiry, the gate decides again. Looking again is free unless a rule has changed.
     look = checker.detect if job.stage in ("draft", "absorb") else checker.review
-    return StageResult(job.stage, job.revision, look(job.revision, job.stage))
+    return StageResult(job.stage, job.revision, look(job.revision, job.stage), unwritten=job.is_unwritten)

@@ -117,6 +117,8 @@ class Gated(Event, name="gated"):
     overruled: dict[str, str] = {}  # noqa: RUF012
     """Each rule that lost a conflict, with the winner."""
     tied: dict[str, str] = {}  # noqa: RUF012
+    unwritten: bool = False
+    """At `draft`, the text is the one that a correction starts from, and the writer has yet to see it."""
 
 
 class Requested(Event, name="requested"):

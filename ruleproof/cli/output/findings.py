@@ -11,6 +11,7 @@ import typer
 from rule_pool.documents import Document, parse
 from rule_pool.records import Evidence, Row
 from rule_pool.rules.rule import Rule
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.text.shorten import clipped
 from ruleproof.cli.common import plain
 from tasks.check.known import Marks
@@ -45,14 +46,19 @@ class Checked:
         path: Path,
         document: Document,
         rows: tuple[Row, ...],
+        secrets: Secrets,
         *,
         fixed: bool,
         old: Mapping[str, int],
         marks: Marks,
         comments: "Sequence[Exchange] | None" = None,
     ) -> Self:
+        """What is printed may end in a CI log, so it is masked. Every position holds."""
+        if comments or any(row.evidence for row in rows):
+            secrets = secrets.matched_in(document, rows).quoted_in(rows)
+        rows, comments, source = secrets((rows, comments, document.source))
         quoted = (evidence for row in rows for evidence in row.evidence if evidence.quote)
-        excerpts = {evidence: _excerpt(document, evidence) for evidence in quoted}
+        excerpts = {evidence: _excerpt(source, document.span(evidence), evidence) for evidence in quoted}
         return cls(
             str(path), rows, excerpts, fixed, not document.has_prose, old=old, marks=marks, comments=comments
         )
@@ -183,10 +189,10 @@ def summary(results: Sequence[Checked], rules: Mapping[str, Rule]) -> str:
     return " ".join(parts).strip()
 
 
-def _excerpt(document: Document, evidence: Evidence) -> tuple[str, str, str]:
-    start, end = document.span(evidence)
-    before = document.source[start - min(evidence.column - 1, _CONTEXT) : start].lstrip()
-    after = document.source[end : end + _CONTEXT + 1].replace("\r", "\n").partition("\n")[0]
+def _excerpt(source: str, span: tuple[int, int], evidence: Evidence) -> tuple[str, str, str]:
+    start, end = span
+    before = source[start - min(evidence.column - 1, _CONTEXT) : start].lstrip()
+    after = source[end : end + _CONTEXT + 1].replace("\r", "\n").partition("\n")[0]
     return (
         f"…{before}" if evidence.column - 1 > _CONTEXT else before,
         clipped(evidence.quote, 120),

@@ -19,6 +19,7 @@ from rule_pool.records import Evidence, Observation, Row, Status
 from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import CLAIMS, EDITION, edition_rule
+from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
 from tasks.check.cache import CachedReviewer
@@ -131,6 +132,9 @@ class _Recheck:
         if self._is_missing(version):
             note = f"{version.published.location} is missing or is a link, so the approved text was checked."
             rows.append(_as(_FILE, "unknown", note=note))
+        if any(row.evidence for row in rows):  # they go to Slack, Prefect and CI
+            secrets = Secrets.under(self._workspace.rules, order.task_type).matched_in(live.document, rows)
+            rows = secrets.quoted_in(rows).out_of(rows)
         violated = tuple(row for row in rows if row.status == "violated")
         unchecked = tuple(row for row in rows if row.status == "unknown")
         return Result(published.name, version, violated, unchecked, live.edited, self._command(published))

@@ -62,7 +62,6 @@ def _say_record(teaching: "Teaching") -> None:
 
 
 def _ask(teaching: "Teaching", rule: Rule, most: int) -> Iterator[list["Case"]]:
-    from gates.approval.answers import local_identity
     from rule_pool.health.golden import Case
 
     for number in range(1, most + 1):
@@ -74,7 +73,7 @@ def _ask(teaching: "Teaching", rule: Rule, most: int) -> Iterator[list["Case"]]:
         if key == "q":
             return
         if key != "s":
-            cases = [Case(rule, texts[0], key == "y", "taught", by=local_identity())]
+            cases = [Case(rule, texts[0], key == "y", "taught")]
             teaching.learn(cases)
             yield cases
 

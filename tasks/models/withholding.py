@@ -1,0 +1,30 @@
+"""A prompt with stand-ins for its secrets. The reply gets them back, so that no rewrite loses one."""
+
+import json
+import re
+from itertools import count
+
+import prompts
+from rule_pool.rules.sensitive import Secrets
+
+
+class Withheld:
+    def __init__(self, prompt: str, secrets: Secrets) -> None:
+        names = (name for number in count(1) if (name := f"[withheld-{number}]") not in prompt)
+        stand_ins: dict[str, str] = {}
+        parts: list[str] = []
+        done = 0
+        for start, end in secrets.sought_in(prompt).spans(prompt):
+            if (words := prompt[start:end]) not in stand_ins:
+                stand_ins[words] = next(names)
+            parts += prompt[done:start], stand_ins[words]
+            done = end
+        self._words = {name: words for words, name in stand_ins.items()}
+        self.prompt = prompts.fenced_anew("".join([*parts, prompt[done:]])) if parts else prompt
+
+    def restored(self, reply: str, *, is_json: bool) -> str:
+        def words(found: re.Match[str]) -> str:
+            secret = self._words.get(found[0], found[0])
+            return json.dumps(secret, ensure_ascii=False)[1:-1] if is_json else secret
+
+        return re.sub(r"\[withheld-\d+\]", words, reply)

@@ -1,0 +1,187 @@
+"""What a sensitive rule matches, at each way out of the workspace."""
+
+import asyncio
+import json
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mcp import Client
+
+from gates.slack.listener import listening
+from rule_pool.health.golden import taught_cases
+from rule_pool.ledger.events.jobs import Answered
+from rule_pool.text.blotting import Blotter
+from rule_pool.text.shorten import clipped
+from ruleproof.mcp import build_server
+from tasks.evolution.nightly import run_nightly
+from tests.library.shelves import put
+from tests.privacy.planted import IDENTITY, NUMBER, leaks, prompts, tell_slack
+from tests.support.endpoint import scripted
+from tests.support.office import forbid, row, rule
+from tests.support.slack import buttons, words
+
+DRAFT = f"Her number is {NUMBER}, so hurry.\n"
+
+
+def over_mcp(office, tool, **arguments):
+    async def once():
+        async with Client(build_server(office.workspace)) as client:
+            return await client.call_tool(tool, arguments)
+
+    result = asyncio.run(once())
+    assert not result.is_error, result.content
+    return result.structured_content
+
+
+@given(
+    st.text("ab .*“\n字", max_size=12), st.sampled_from(["-", " ", "**", "\u200b", ""]), st.integers(1, 30)
+)
+def test_known_words_are_found_however_they_are_spaced_or_cut(before, gap, room):
+    message = clipped(f"{before}{NUMBER.replace('-', gap)} and so on", room)
+    blotted = Blotter([NUMBER]).blotted(message)
+    assert len(blotted) == len(message) and sum(map(str.isdigit, blotted)) < 3
+    assert [one for one in blotted if one.isalpha()] == [one for one in message if one.isalpha()]
+
+
+def test_a_short_word_is_not_sought_inside_others():
+    assert Blotter(["AI"]).blotted("She said AI, 用ai写.") == "She said ██, 用██写."
+
+
+def test_only_a_rule_that_sets_it_gets_a_new_version(office):
+    entries = {}, {"sensitive": False}, {"sensitive": True}
+    unset, off, on = (office.rules(forbid("A", "x", **one)).workspace.rules[0].version for one in entries)
+    assert unset == off == "b60af2006adbdc19" != on
+
+
+@pytest.mark.parametrize("format", ["text", "json", "sarif", "github"])
+@pytest.mark.parametrize("written", [NUMBER, "731-**58**-9264", f"`{NUMBER}`"])
+def test_check_prints_no_secret_under_any_rule(office, cli, format, written):
+    figures = rule("FIGURE", check=[{"forbid_pattern": r"\d{4}", "message": "Group %s."}])
+    named = IDENTITY | {"check": [IDENTITY["check"][0] | {"message": "Remove %s."}]}
+    office.rules(named, figures, forbid("RUSH", "hurry"))
+    (office.root / "a.md").write_text(DRAFT.replace(NUMBER, written))
+    done = cli("check", "a.md", "--format", format)
+    assert done.exit_code == 1 and "RUSH" in done.output and not leaks(done.output)
+
+
+def test_check_keeps_positions_and_a_baseline_holds_no_words(office, cli):
+    (office.root / "a.md").write_text(DRAFT)
+    (found,) = json.loads(cli("check", "a.md", "--json").stdout)["files"][0]["rules"][0]["evidence"]
+    assert (found["quote"], found["column"], found["end_column"]) == ("███-██-████", 15, 26)
+    cli("check", "a.md", "--write-baseline", "known.json")
+    assert not leaks((office.root / "known.json").read_text())
+    assert cli("check", "a.md", "--baseline", "known.json").exit_code == 0
+    (office.root / "a.md").write_text(DRAFT.replace("731", "732"))
+    assert cli("check", "a.md", "--baseline", "known.json").exit_code == 1
+
+
+def test_the_starter_masks_identity_numbers(office, cli):
+    cli("init", "new")
+    (office.root / "a.md").write_text(DRAFT)
+    printed = cli("--workspace", "new", "check", "a.md").output
+    assert "COM-06" in printed and not leaks(printed)
+
+
+def test_the_reviewer_of_a_file_quotes_around_a_secret_that_it_never_saw(office, cli, endpoint):
+    endpoint.scripts["reviewer"] = scripted(breaches={"TONE": "[withheld-1], so hurry"})
+    (office.root / "a.md").write_text(DRAFT)
+    _, tone = json.loads(cli("check", "a.md", "--review", "--json").stdout)["files"][0]["rules"]
+    assert tone["evidence"][0]["quote"] == "███-██-████, so hurry" and not leaks(prompts(endpoint))
+
+
+def test_a_rewrite_around_a_secret_keeps_it(office, endpoint):
+    endpoint.scripts["writer"] = scripted("Her number is [withheld-1].")
+    job = office.answer(office.run(draft=DRAFT), "revise", "Do not rush her.")
+    assert job.text.strip() == f"Her number is {NUMBER}." and job.request.held == ("ID",)
+    assert endpoint.asked and not leaks(prompts(endpoint))
+
+
+def test_slack_takes_no_blind_approval_until_the_secret_is_waived(office, slack):
+    job = office.run(draft=DRAFT)
+    tell_slack(office)
+    card = slack.card(job.request.id)
+    assert "approve" not in buttons(card) and f"ruleproof show {job.id}" in words(card)
+    with listening(office.workspace, lambda job: None):
+        stale = card | {"buttons": {"approve": card["buttons"]["reject"] | {"action_id": "approve"}}}
+        slack.click(stale, "approve")
+        assert "cannot be passed here" in slack.told() and not office.events(Answered)
+        assert "text" not in [block.get("block_id") for block in slack.dialog(card, "revise")["blocks"]]
+    assert slack.files(card) and not leaks(slack.messages, slack.views)
+    job = office.answer(job, reason="It is a specimen.")
+    tell_slack(office)
+    card = slack.card(job.request.id)
+    assert "approve" in buttons(card) and NUMBER in words(card)
+
+
+def test_a_diff_gives_away_no_part_of_a_secret(office, slack):
+    job = office.answer(
+        office.run(draft=DRAFT), "revise", "Other one.", text=DRAFT.replace("731-58", "100-20")
+    )
+    office.answer(job, "revise", f"Drop {NUMBER}.", text="Her number is on file.\n")
+    tell_slack(office)
+    assert "on file" in str(slack.messages) and not leaks(slack.messages)
+
+
+def test_what_a_judge_catches_is_masked_too(office, slack, endpoint):
+    office.rules(rule("HEALTH", "Name no illness.", risk="L3", sensitive=True))
+    endpoint.scripts["reviewer"] = scripted(breaches={"HEALTH": "has measles"})
+    job = office.run(draft="Ann has measles.")
+    tell_slack(office)
+    assert row(job, "HEALTH").evidence[0].quote == "has measles"
+    assert "Ann" in str(slack.messages) and "measles" not in str(slack.messages)
+
+
+def test_a_typo_in_the_manifest_neither_stops_the_cards_nor_unmasks_them(office, slack):
+    job = office.run(draft=DRAFT)
+    (office.root / "rules.yaml").write_text("rules: [")
+    tell_slack(office)
+    assert slack.card(job.request.id) and not leaks(slack.messages)
+
+
+def test_a_recheck_masks_what_a_new_rule_finds_in_a_live_text(office, slack, cli, endpoint):
+    office.rules(forbid("A", "never")).publish(f"{'Long ' * 18}{DRAFT}")
+    office.rules(IDENTITY, rule("TONE", "Be calm."), rule("LONG", check=[{"forbid_pattern": "Long.*hurry"}]))
+    printed = cli("recheck").output
+    digest = run_nightly(office.workspace, datetime.now(UTC)).digest
+    assert "ID" in printed and "note, ID" in str(digest) and endpoint.asked
+    assert not leaks(printed, digest, prompts(endpoint))
+
+
+def test_an_agent_gets_no_secret_name_or_reason(office):
+    job = office.answer(office.run(draft=DRAFT), "flag", "It hounds her.", rule_id="TONE", quote="so hurry")
+    put(office, "staff.md", f"Ann has {NUMBER}.")
+    status = over_mcp(office, "job_status", job=job.id)
+    assert status["text"] == "Her number is ███-██-████, so hurry.\n"
+    assert "hounds" not in str(status) and "cli:editor" not in str(status)
+    assert not leaks(
+        status,
+        over_mcp(office, "check_text", text=DRAFT),
+        over_mcp(office, "search_knowledge_base", query="Ann")["hits"][0],
+        over_mcp(office, "read_document", doc_id="staff"),
+    )
+
+
+def test_a_secret_never_becomes_a_case(office, cli, endpoint):
+    job = office.run(draft=f"{DRAFT}\nAct now.\n")
+    for quote in ("so hurry", "Act now"):
+        job = office.answer(job, "flag", "Pushy.", rule_id="TONE", quote=quote)
+    assert [case.text for case in taught_cases(office.workspace)] == ["Act now."]
+    (office.root / "a.md").write_text(f"{DRAFT}\nTake your time.\n")
+    cli("rules", "teach", "TONE", "a.md", input="yy")
+    (taught,) = (office.root / "cases/TONE.jsonl").read_text().splitlines()
+    assert json.loads(taught)["text"] == "Take your time." and "cli:" not in taught
+
+
+def test_the_report_and_proposals_quote_no_secret_and_no_reason_reaches_a_model(office, cli, endpoint):
+    office.rules(IDENTITY, forbid("RUSH", "hurry", risk="L3"))
+    for number in range(5):
+        job = office.run(draft=f"{DRAFT}\nDo hurry, guest {number}.\n")
+        office.answer(job, "revise", "Open with a QUOKKA summary.", text=f"Do hurry, host {number}.\n")
+    endpoint.asked.clear()
+    opened = run_nightly(office.workspace, datetime.now(UTC)).opened
+    cli("health", "--html", "report.html")
+    report = (office.root / "report.html").read_text()
+    assert "Do hurry" in report and "Add a rule: Open with a QUOKKA summary." in [one.title for one in opened]
+    assert not leaks(report, [one.model_dump() for one in opened]) and "QUOKKA" not in prompts(endpoint)
