@@ -33,6 +33,14 @@ def changes(old: str, new: str) -> list[Change]:
     return found
 
 
+def pieces(old: str, new: str) -> Iterator[Piece]:
+    """The whole of both texts, in order."""
+    before, after = old.splitlines(keepends=True), new.splitlines(keepends=True)
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after).get_opcodes():
+        went, came = "".join(before[start:end]), "".join(after[new_start:new_end])
+        yield from [Piece("kept", went)] if tag == "equal" else _pieces(went, came)
+
+
 def shortened(change: Change) -> Change:
     """With only the ends of each long stretch that stayed."""
     return tuple(

@@ -22,9 +22,14 @@ def brief_of(job: Job) -> str:
     return f"{job.order.brief}\n\n{lead}\n{listed(said)}".strip()
 
 
-def has_supplied_text(job: Job) -> bool:
-    """At a gate. Such a text is a person's last word on what it should say."""
-    return any(one.revision for one in job.instructions)
+def supplied_text(job: Job) -> str:
+    """The last that a person gave at a gate, if any did."""
+    return next((job.texts[one.revision] for one in reversed(job.instructions) if one.revision), "")
+
+
+def asked_of_the_writer(job: Job) -> list[str]:
+    """The requests since that text, in order."""
+    return [one.reason for one in takewhile(lambda one: not one.revision, reversed(job.instructions))][::-1]
 
 
 def amended(terms: Mapping[str, PoolEntry], job: Job, risks: Builtins) -> dict[str, PoolEntry]:
@@ -33,9 +38,6 @@ def amended(terms: Mapping[str, PoolEntry], job: Job, risks: Builtins) -> dict[s
     if job.instructions and BRIEF in rules:
         (brief,) = builtin_rules(risks, brief=brief_of(job), library=False, masked=False)
         rules[BRIEF] = replace(rules[BRIEF], rule=brief)
-    for_the_writer = [
-        one.reason for one in takewhile(lambda one: not one.revision, reversed(job.instructions))
-    ]
-    if for_the_writer and EDITOR not in map(str.upper, rules):
-        rules[EDITOR] = PoolEntry(editor_rule(risks, for_the_writer[::-1]))
+    if (asked := asked_of_the_writer(job)) and EDITOR not in map(str.upper, rules):
+        rules[EDITOR] = PoolEntry(editor_rule(risks, asked))
     return rules

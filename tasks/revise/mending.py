@@ -10,7 +10,7 @@ from rule_pool.ledger.job import Job
 from rule_pool.records import Comment, Evidence, Format, Row
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
-from rule_pool.rules.selection import BRIEF, CRITICS, EDITOR
+from rule_pool.rules.selection import BRIEF, EDITOR
 from tasks.models.model import Model
 from tasks.revise.answering import Revised, answer_all
 from tasks.revise.edits import Edit, passages, spliced
@@ -32,11 +32,6 @@ def open_comments(rows: Iterable[Row]) -> list[Comment]:
         for row in violated
         for evidence in row.evidence or [Evidence(note=row.note)]
     ]
-
-
-def may_change_supplied_text(comment: Comment) -> bool:
-    """Only at a passage that breaks a rule, or as an editor has since asked."""
-    return comment.rule_id == EDITOR or (_is_about_a_passage(comment) and comment.rule_id != CRITICS)
 
 
 def request_for_changes(job: Job) -> list[Comment]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache, partial
 
 from gates.approval.replacing import home_of
-from gates.decision.instructions import brief_of, has_supplied_text
+from gates.decision.instructions import brief_of
 from gates.decision.job_rules import mask_of
 from gates.decision.pool import PoolEntry, for_stages, in_force
 from gates.decision.tiers import decide
@@ -30,7 +30,8 @@ from tasks.models.model import Model
 from tasks.review.critics import Reading
 from tasks.review.guide import guide_for
 from tasks.review.judging import judge
-from tasks.revise.mending import may_change_supplied_text, open_comments
+from tasks.revise.mending import open_comments
+from tasks.revise.own_words import OwnWords
 from tasks.stages.models import Models
 from tasks.stages.observations import RecordedObservations
 
@@ -108,7 +109,7 @@ class JobChecker:
             standing = [comment.evidence for comment in comments if comment.rule_id == CRITICS]
             comments = [comment for comment in comments if comment.rule_id != CRITICS]
             comments += comments_for_the_writer(job.thread, standing, check.document)
-        return list(filter(may_change_supplied_text, comments)) if has_supplied_text(job) else comments
+        return list(filter(OwnWords(job, check.document).leaves_to_the_writer, comments))
 
     def record_sources(self, document: Document) -> None:
         if self._workspace.has_library:

@@ -22,6 +22,7 @@ from tasks.evidence.job import research_brief, scope_of
 from tasks.evidence.library import open_library
 from tasks.models.model import Model
 from tasks.revise.mending import mend
+from tasks.revise.own_words import OwnWords
 from tasks.revise.rewriting import Assignment
 from tasks.revise.writing import written
 from tasks.stages.ranking import rank_rules
@@ -56,8 +57,10 @@ class JobWriter:
         if self._model and self._workspace.has_library and any(one.decision == "open" for one in comments):
             sources = hand_over(self._journal, Claims(self._workspace, self._job, document))
         rules = {rule.id: rule for rule in in_force(self._pool)}
-        mended = mend(document, comments, self._model, Assignment(brief_of(self._job), rules, sources))
-        return self._store(mended.text, mended.author), mended.comments
+        own = OwnWords(self._job, document)
+        assignment = Assignment(brief_of(self._job) + own.warning(), rules, sources)
+        mended = mend(document, comments, self._model, assignment)
+        return self._store(own.kept_in(mended.text), mended.author), mended.comments
 
     def add_footnotes(self) -> str:
         """They are made before anyone looks, so that what is approved is what goes out."""

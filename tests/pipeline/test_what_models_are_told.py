@@ -54,14 +54,14 @@ def test_the_request_says_when_the_writer_did_something_else(office, endpoint):
     assert "was not made in full, though the writer tried" in " ".join(job.request.reasons)
 
 
-def test_a_supplied_text_is_changed_only_where_it_breaks_a_rule(office, endpoint):
+def test_a_supplied_text_is_not_changed_whatever_it_breaks(office, endpoint):
     endpoint.scripts["writer"] = scripted(LAST, edit=lambda passage: passage.replace("flawless", "good"))
 
     office.rules(forbid("A", "flawless"), rule("C", check=[{"require_sections": ["Risks"]}]))
     job = office.run(BRIEF)
-    endpoint.scripts["reviewer"] = scripted(breaches={"BRIEF": "We recommend good"})
+    endpoint.scripts["reviewer"] = scripted(breaches={"BRIEF": "We recommend flawless"})
     job = office.answer(job, "revise", "Mine.", text=FIRST.replace("tents", "flawless tents"))
-    assert job.text == FIRST.replace("tents", "good tents")
+    assert job.text == FIRST.replace("tents", "flawless tents")
     assert (row(job, "BRIEF").status, row(job, "C").status) == ("violated", "violated")
 
 
