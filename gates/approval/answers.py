@@ -5,7 +5,8 @@ import pwd
 from dataclasses import dataclass
 from datetime import datetime
 
-from gates.approval.choices import approving_over, can_be_flagged, cannot_dismiss, opinions, refusal
+from gates.approval.choices import approving_over, can_be_flagged, refusal
+from gates.approval.dismissals import cannot_dismiss, chosen
 from gates.approval.people import Quorum, may_answer
 from gates.approval.requests import closed_by, closing_key, expire_if_due, find_request, void_if_outdated
 from gates.decision.contracts import views_of
@@ -26,6 +27,7 @@ from rule_pool.records import Request, Row, SavedAs
 from rule_pool.settings import Settings
 from rule_pool.system.errors import InputError, RefusedError, VoidedError
 from rule_pool.system.files import check_text, digest
+from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 
 
@@ -40,8 +42,10 @@ class Ruling:
     text: str | None = None
     """For `revise`, the person's own new text."""
     quote: str = ""
-    """For `flag`, the words that break the rule."""
+    """For `flag`, the words that break the rule. For `dismiss`, those of one finding."""
     saved_as: SavedAs | None = None
+    no_terminal: bool = False
+    """It came by the command line with no terminal, so a program may have given it."""
 
 
 def local_identity() -> str:
@@ -68,6 +72,7 @@ def answer(workspace: Workspace, request_id: str, ruling: Ruling, now: datetime)
             (None if may_answer(settings, ruling.by) else Refusal.NOT_AN_APPROVER(by=ruling.by))
             or _not_open(workspace, ledger, job, request, now)
             or refusal(settings, job, request, ruling.answer, ruling.by)
+            or _from_the_agent(settings, job, ruling)
             or _fault(settings, job, request, ruling)
         )
         if why:
@@ -76,7 +81,9 @@ def answer(workspace: Workspace, request_id: str, ruling: Ruling, now: datetime)
             )
             ledger.append(refused, job=job.id, now=now)
         elif ruling.answer == "approve" and not Quorum.of(settings, job, request).including(ruling.by).met:
-            partly = PartlyApproved(request=request.id, by=ruling.by, reason=ruling.reason.strip())
+            partly = PartlyApproved(
+                request=request.id, by=ruling.by, reason=ruling.reason.strip(), no_terminal=ruling.no_terminal
+            )
             ledger.append(partly, job=job.id, now=now)
         else:
             _record(settings, ledger, job, request, ruling, now)
@@ -98,6 +105,13 @@ def _not_open(workspace: Workspace, ledger: Ledger, job: Job, request: Request, 
     return Refusal.LAPSED(request=request.id, cause=event.cause, why=event.fact)
 
 
+def _from_the_agent(settings: Settings, job: Job, ruling: Ruling) -> Fact | None:
+    """With nobody listed, the agent that submitted a job has an account that may answer. It has no terminal."""
+    clears = ruling.answer in ("approve", "dismiss")
+    is_unsure = job.order.by_agent and ruling.no_terminal and not settings.approvers
+    return Refusal.NO_TERMINAL(answer=ruling.answer) if clears and is_unsure else None
+
+
 def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fact | None:
     """What is wrong with the answer's details."""
     if request.kind == "delivery" and ruling.text is not None:
@@ -111,9 +125,11 @@ def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fa
         return Refusal.NO_REASON_TO_WAIVE(rules=over) if over else Refusal.NO_REASON_TO_APPROVE()
     row = _row_named(job, ruling.rule_id)
     if ruling.answer == "dismiss":
-        if not row or row.rule_id not in opinions(job):
-            return Refusal.NO_OPINION(rule=ruling.rule_id)
-        return cannot_dismiss(settings, job, request, row, ruling.by)
+        if isinstance(named := chosen(job, row.rule_id if row else ruling.rule_id, ruling.quote), Fact):
+            return named
+        return next(
+            filter(None, (cannot_dismiss(settings, job, request, one, ruling.by) for one in named)), None
+        )
     if ruling.answer == "flag":
         if not row or not can_be_flagged(row):
             return Refusal.NO_SUCH_RULE(rule=ruling.rule_id, job=job.id)
@@ -123,7 +139,7 @@ def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fa
 
 
 def _row_named(job: Job, rule_id: str) -> Row | None:
-    return next((row for row in job.contract.rules if row.rule_id.lower() == rule_id.strip().lower()), None)
+    return next((row for row in job.contract.rules if fold_name(row.rule_id) == fold_name(rule_id)), None)
 
 
 def _record(
@@ -136,7 +152,9 @@ def _record(
         for domain in job.gaps if request.stage == "publish" else ():
             ledger.append(KnowledgeSettled(domain=domain, outcome="waived"), job=job.id, now=now)
     elif ruling.answer == "dismiss" and row:
-        covers = opinions(job)[row.rule_id]
+        named = chosen(job, row.rule_id, ruling.quote)
+        assert not isinstance(named, Fact)
+        covers = [one.dismissed for one in named]
     elif ruling.answer == "flag" and row and (words := job.document().find(ruling.quote)):
         covers = [RulingScope(kind="flagged", rule_id=row.rule_id, version=row.version, quote=words.quote)]
     elif ruling.answer == "revise" and ruling.text is not None:
@@ -150,6 +168,7 @@ def _record(
         reason=ruling.reason.strip(),
         covers=tuple(covers),
         revision=revision,
+        no_terminal=ruling.no_terminal,
     )
     ledger.append(answered, job=job.id, key=closing_key(request.id), now=now)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import cache
 
-from rule_pool.ledger.events.jobs import Contracted, KeptRuling, RulingScope
+from rule_pool.ledger.events.jobs import Answered, Contracted, KeptRuling, PartlyApproved, RulingScope
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.rulings import carried_over
 from rule_pool.ledger.store import Ledger
@@ -31,6 +31,14 @@ class Takedown(Record):
     approvers: tuple[str, ...]
 
 
+class Unattended(Record):
+    """An answer that came by the command line with no terminal."""
+
+    request: str
+    answer: str
+    by: str
+
+
 class Audited(Record):
     name: str
     version: int
@@ -45,6 +53,7 @@ class Audited(Record):
     open: tuple[str, ...]
     """Rules that were violated or unchecked, and too slight to need a waiver."""
     withdrawn: Takedown | None
+    no_terminal: tuple[Unattended, ...]
 
 
 def audit(ledger: Ledger) -> list[Audited]:
@@ -75,9 +84,17 @@ def audit(ledger: Ledger) -> list[Audited]:
                     waivers=tuple(waivers),
                     open=tuple(row.rule_id for row in notable if row.status in ("violated", "unknown")),
                     withdrawn=_takedown(version.withdrawal),
+                    no_terminal=(*_unattended(version.job), *_unattended(version.withdrawal)),
                 )
             )
     return sorted(found, key=lambda one: one.published)
+
+
+def _unattended(job: Job | None) -> Iterator[Unattended]:
+    for event in (logged.event for logged in job.history) if job else ():
+        if isinstance(event, Answered | PartlyApproved) and event.no_terminal:
+            answer = event.answer if isinstance(event, Answered) else "approve"
+            yield Unattended(request=event.request, answer=answer, by=event.by)
 
 
 def _takedown(job: Job | None) -> Takedown | None:

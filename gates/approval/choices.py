@@ -1,13 +1,13 @@
 """The answers that a request can take, and why one of them cannot be given."""
 
+from collections import Counter
 from dataclasses import dataclass
 
+from gates.approval.dismissals import Opinion, cannot_dismiss, opinions
 from gates.approval.people import Quorum, may_answer
-from gates.decision.contracts import views_of
 from rule_pool.facts import Fact, Refusal
-from rule_pool.ledger.events.jobs import Answer, Answered, RulingScope
+from rule_pool.ledger.events.jobs import Answer, Answered
 from rule_pool.ledger.job import Job
-from rule_pool.ledger.rulings import Rulings, findings
 from rule_pool.records import Request, Row
 from rule_pool.settings import Settings
 
@@ -58,12 +58,27 @@ class Choice:
     needs_reason: bool
     rows: tuple[Row, ...] = ()
     """For `dismiss` and `flag`, the rules to choose from, the most serious first."""
+    opinions: tuple[Opinion, ...] = ()
+    """For `dismiss`, the findings under them."""
+
+    @property
+    def nameable(self) -> list[Opinion]:
+        """The findings that it takes their words to choose: flags, and any that is not alone under its rule."""
+        under = Counter(one.row.rule_id for one in self.opinions)
+        return [one for one in self.opinions if one.quote and (one.flagger or under[one.row.rule_id] > 1)]
 
     def commands(self, request: Request) -> list[str]:
         """How to give it on the command line, after the program's name."""
         start, reason = f"{self.answer} {request.id}", ' --reason "…"' if self.needs_reason else ""
         if self.answer == "dismiss":
-            return [f"{start} {row.rule_id}{reason}" for row in self.rows]
+            named = {one.row.rule_id for one in self.nameable}
+            models = {one.row.rule_id for one in self.opinions if not one.flagger}
+            return [
+                f"{start} {row.rule_id}{option}{reason}"
+                for row in self.rows
+                for option, works in (("", row.rule_id in models), (' --quote "…"', row.rule_id in named))
+                if works
+            ]
         return [f'{start} RULE --quote "…"{reason}' if self.answer == "flag" else f"{start}{reason}"]
 
 
@@ -82,16 +97,20 @@ def choices(settings: Settings, job: Job, by: str = "") -> list[Choice]:
         return []
     offered = []
     for answer, (label, _) in _ANSWERS[_kind(job, request)].items():
-        rows = _rows_for(job, answer)
-        if answer == "dismiss" and by:
-            rows = [row for row in rows if not cannot_dismiss(settings, job, request, row, by)]
+        standing = opinions(job) if answer == "dismiss" else []
+        standing = [one for one in standing if not (by and cannot_dismiss(settings, job, request, one, by))]
+        under = {one.row.rule_id for one in standing}
+        rows = [
+            row
+            for row in job.contract.rules
+            if row.rule_id in under or (answer == "flag" and can_be_flagged(row))
+        ]
         if (answer in ("dismiss", "flag") and not rows) or refusal(settings, job, request, answer, by):
             continue
         question = _QUESTIONS[answer] if request.kind != "delivery" else "What did you find?"
         rows.sort(key=lambda row: row.risk, reverse=True)
-        offered.append(
-            Choice(answer, label, question, answer != "approve" or request.needs_reason, tuple(rows))
-        )
+        needs_reason = answer != "approve" or request.needs_reason
+        offered.append(Choice(answer, label, question, needs_reason, tuple(rows), tuple(standing)))
     return offered
 
 
@@ -106,19 +125,6 @@ def refusal(settings: Settings, job: Job, request: Request, answer: Answer, by: 
     return Quorum.of(settings, job, request).obstacle(by) if by else None
 
 
-def cannot_dismiss(settings: Settings, job: Job, request: Request, row: Row, by: str) -> Fact | None:
-    """A flag is a person's word and not a model's, so only they or the rule's owner may take it back."""
-    person = settings.person(by)
-    if owner := request.owners.get(row.rule_id):
-        return None if owner in settings.groups(person) else Refusal.OWNED(rule=row.rule_id, owner=owner)
-    flags = (one for _, one in job.rulings() if one.kind == "flagged" and one.rule_id == row.rule_id)
-    flaggers = {flag.quote: flag.by for flag in flags}
-    for flagger in filter(None, (flaggers.get(evidence.quote) for evidence in row.evidence)):
-        if may_answer(settings, flagger) and (other := settings.person(flagger)) != person:
-            return Refusal.FLAGGED(person=other, rule=row.rule_id)
-    return None
-
-
 def red_lines(job: Job) -> list[str]:
     """The violated rules that nobody may waive."""
     return [row.rule_id for row in job.contract.rules if row.status == "violated" and not row.overridable]
@@ -129,32 +135,6 @@ def approving_over(job: Job, request: Request) -> list[str]:
     return [*request.held, *(job.gaps if request.stage == "publish" else ())]
 
 
-def opinions(job: Job) -> dict[str, list[RulingScope]]:
-    """By rule, the findings that can be dismissed: those that stand, and are not a detector's."""
-    views, rulings = views_of(job.observed, job.revision), Rulings.of(job)
-    found = {}
-    for row in (row for row in job.contract.rules if row.status == "violated"):
-        quotes = dict.fromkeys(
-            evidence.quote
-            for observer, seen in views.get((row.rule_id, row.version), {}).items()
-            for evidence in findings(seen)
-            if observer != "detector" and not rulings.on_finding(job.revision, observer, seen, evidence)
-        )
-        if quotes:
-            found[row.rule_id] = [
-                RulingScope(kind="dismissed", rule_id=row.rule_id, version=row.version, quote=quote)
-                for quote in quotes
-            ]
-    return found
-
-
 def can_be_flagged(row: Row) -> bool:
     """Not a rule that is masked, out of scope or overruled: no finding under it would count."""
     return row.status != "not_applicable" or (row.observer is not None and not row.conflict)
-
-
-def _rows_for(job: Job, answer: Answer) -> list[Row]:
-    if answer == "dismiss":
-        standing = opinions(job)
-        return [row for row in job.contract.rules if row.rule_id in standing]
-    return [row for row in job.contract.rules if answer == "flag" and can_be_flagged(row)]

@@ -4,6 +4,7 @@ from typing import Any
 
 from gates.approval.answers import Ruling
 from gates.approval.choices import Choice, approving_over
+from gates.approval.dismissals import opinions
 from gates.slack.blocks import Block, context, inert, length, listed, plain, section
 from rule_pool.ledger.job import Job
 from rule_pool.records import Request
@@ -21,6 +22,8 @@ def dialog(job: Job, request: Request, choice: Choice, channel: str, *, hidden: 
         blocks.append(section(f"*You are approving over*\n{listed(over)}"))
     if choice.rows:
         blocks.append(_rules(choice))
+    if choice.nameable:
+        blocks.append(_findings(choice))
     if choice.answer == "flag":
         blocks.append(_input("quote", "The words, copied from the text", _TEXT_BOX))
     blocks.append(_input(REASON, choice.question, _TEXT_BOX))
@@ -51,7 +54,10 @@ def ruling_in(view: dict[str, Any], by: str, job: Job) -> Ruling:
     text = entered("text")
     edited = text.strip() and text.strip().splitlines() != job.text.strip().splitlines()
     new_text = text if edited else None
-    return Ruling(view["callback_id"], by, entered(REASON), entered("rule"), new_text, entered("quote"))
+    quote = entered("quote")
+    if finding := entered("finding"):  # one that has since gone names nothing, and is refused
+        quote = next((one.quote for one in opinions(job) if f"#{one.number}" == finding), finding)
+    return Ruling(view["callback_id"], by, entered(REASON), entered("rule"), new_text, quote)
 
 
 def _input(name: str, label: str, element: Block) -> Block:
@@ -69,6 +75,18 @@ def _rules(choice: Choice) -> Block:
         return _input("rule", "The rule's id", {"type": "plain_text_input"})
     menu: Block = {"type": "static_select", "options": options}
     return _input("rule", "Rule", menu | {"initial_option": options[0]} if len(options) == 1 else menu)
+
+
+def _findings(choice: Choice) -> Block:
+    """An option's value is too short for a sentence, so it holds a number."""
+    label = "One finding, or leave it empty for all that models made under the rule"
+    if len(choice.nameable) > _MOST_OPTIONS:
+        return _input("quote", label, _TEXT_BOX) | {"optional": True}
+    options = [
+        {"text": plain(f"{one.row.rule_id}: {one.quote}"), "value": f"#{one.number}"}
+        for one in choice.nameable
+    ]
+    return _input("finding", label, {"type": "static_select", "options": options}) | {"optional": True}
 
 
 def _editor(job: Job, request: Request, hidden: bool) -> Block:

@@ -103,5 +103,9 @@ def _typed_ruling(workspace: Workspace, job: Job) -> Ruling | None:
         return None
     rule_id = typer.prompt("Rule") if choice.rows else ""
     quote = typer.prompt("Words") if choice.answer == "flag" else ""
+    if choice.nameable:
+        quote = typer.prompt(
+            "Words of one finding, or Enter for all that models made", "", show_default=False
+        )
     reason = typer.prompt("Reason") if choice.needs_reason else ""
     return Ruling(choice.answer, by, reason, rule_id, quote=quote)

@@ -174,8 +174,10 @@ def test_a_colleagues_flag_is_not_dismissed_as_if_a_model_had_made_it(team):
     job = team.rules(rule("A", overridable=False)).run(draft="A text.")
     job = team.answer(job, "flag", "Unlawful.", rule_id="A", quote="text", by="cli:mei")
     with pytest.raises(RefusedError, match="mei flagged a breach of A"):
-        team.answer(job, "dismiss", "It is fine.", rule_id="A", by="cli:tom")
-    assert not team.answer(job, "dismiss", "I misread it.", rule_id="A", by="web:mei").request.held
+        team.answer(job, "dismiss", "It is fine.", rule_id="A", quote="text", by="cli:tom")
+    assert not team.answer(
+        job, "dismiss", "I misread it.", rule_id="A", quote="text", by="web:mei"
+    ).request.held
 
 
 def test_a_request_says_when_only_its_authors_could_fill_a_group(team, cli):

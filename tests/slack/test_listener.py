@@ -128,6 +128,20 @@ def test_only_a_models_finding_can_be_dismissed(office, endpoint, slack, woken, 
     assert office.work(until(lambda: woken)[0]).request.held == ("TONE",)
 
 
+@pytest.mark.parametrize(("picked", "left"), [(False, "text"), (True, "plain")])
+def test_a_dismissal_takes_a_flag_only_if_it_is_picked(office, endpoint, slack, woken, sync, picked, left):
+    office.settings(slack.settings()).rules(rule("TONE", risk="L3"))
+    endpoint.scripts["reviewer"] = scripted(breaches={"TONE": "plain"})
+    job = office.run(draft=TEXT)
+    job = office.answer(job, "flag", "Rude.", rule_id="TONE", quote="text", by=f"slack:{EDITOR}")
+    sync()
+    dialog = slack.dialog(slack.card(job.request.id), "dismiss")
+    (menu,) = (block["element"] for block in dialog["blocks"] if block.get("block_id") == "finding")
+    values = {option["text"]["text"]: option["value"] for option in menu["options"]}
+    slack.submit(dialog, reason="It is fair.", **({"finding": values["TONE: text"]} if picked else {}))
+    assert [one.quote for one in row(office.work(until(lambda: woken)[0]), "TONE").evidence] == [left]
+
+
 @pytest.mark.parametrize(("action", "state"), [("approve", "published"), ("revise", "waiting")])
 def test_a_delivery_request_asks_whether_the_text_went_out(office, slack, woken, sync, action, state):
     office.settings(

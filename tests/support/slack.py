@@ -158,7 +158,7 @@ class FakeSlack:
             element, name = block["element"], block["block_id"]
             if element["type"] == "static_select":
                 chosen = (option for option in element["options"] if option["value"] == entered.get(name))
-                state = {"selected_option": next(chosen, None) or element["initial_option"]}
+                state = {"selected_option": next(chosen, None) or element.get("initial_option")}
             else:
                 state = {"value": entered.get(name, element.get("initial_value"))}
             values[name] = {element["action_id"]: {"type": element["type"], **state}}

@@ -138,6 +138,19 @@ def test_only_answers_that_will_work_are_offered(team, visitor, endpoint):
     assert read(client.post(f"/jobs/{job.id}/resume")).select("#approve")
 
 
+def test_a_findings_link_dismisses_that_finding_alone(team, visitor, endpoint):
+    endpoint.scripts["reviewer"] = scripted(breaches={"RED": "Friday"})
+    job, client = team.rules(rule("RED", risk="L3")).run(draft="It ends on Friday. Buy now."), visitor()
+    page = read(answer(client, job, "flag", rule="RED", quote="Buy now", reason="Pushy."))
+    links = {link["data-quote"] for link in page.select("a[href='#dismiss']")}
+    assert links | {""} == {one["value"] for one in page.select("#dismiss [name=quote] option")}
+    assert links == {"Friday", "Buy now"}
+    for quote, left in (("", {"Buy now"}), ("Buy now", set())):
+        job = load_job(team.workspace.ledger, job.id)
+        page = read(answer(client, job, "dismiss", rule="RED", quote=quote, reason="It is fine."))
+        assert {link["data-quote"] for link in page.select("a[href='#dismiss']")} == left
+
+
 def test_a_refused_answer_keeps_what_was_typed(team, visitor):
     job, client = team.run(draft="A text."), visitor()
     page = read(answer(client, job, "flag", rule="VERY", quote="absent", reason="A long <reason>."))

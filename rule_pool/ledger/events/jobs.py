@@ -55,6 +55,8 @@ class Submitted(Event, name="submitted"):
     """Weights that override the task type's mask."""
     by: str = ""
     """Who submitted it, if that is known."""
+    by_agent: bool = False
+    """It came over MCP."""
     serious_rules: dict[str, Risk] = {}  # noqa: RUF012
     """The L2 and L3 rules that applied then, so that none can leave the job unnoticed."""
     base: str = ""
@@ -144,6 +146,7 @@ class PartlyApproved(Event, name="partly_approved"):
     request: str
     by: str
     reason: str = ""
+    no_terminal: bool = False
 
 
 class Answered(Event, name="answered"):
@@ -154,6 +157,8 @@ class Answered(Event, name="answered"):
     covers: tuple[RulingScope, ...] = ()
     revision: str = ""
     """The text that the person supplied, if any."""
+    no_terminal: bool = False
+    """It came by the command line with no terminal, so a program may have given it."""
 
 
 class AnswerRefused(Event, name="answer_refused"):

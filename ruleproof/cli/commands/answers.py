@@ -1,5 +1,6 @@
 """Answering a request."""
 
+import sys
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -46,10 +47,15 @@ def reject(context: typer.Context, request: RequestId, reason: Reason, as_json: 
 
 @app.command()
 def dismiss(
-    context: typer.Context, request: RequestId, rule: str, reason: Reason, as_json: AsJson = False
+    context: typer.Context,
+    request: RequestId,
+    rule: str,
+    reason: Reason,
+    quote: Annotated[str, typer.Option(help="The words of one finding. A flag goes only this way.")] = "",
+    as_json: AsJson = False,
 ) -> None:
-    """Rule that a model's finding is mistaken. It becomes a golden case."""
-    _answer(context, request, "dismiss", reason, as_json, rule=rule)
+    """Rule that one finding, or all that models made under a rule, is mistaken. It becomes a golden case."""
+    _answer(context, request, "dismiss", reason, as_json, rule=rule, quote=quote)
 
 
 @app.command()
@@ -81,7 +87,9 @@ def _answer(
     from ruleproof.cli.run_job import carry_on
 
     workspace = workspace_of(context)
-    ruling = Ruling(kind, local_identity(), reason, rule, quote=quote)
+    ruling = Ruling(
+        kind, local_identity(), reason, rule, quote=quote, no_terminal=not (sys.stdin and sys.stdin.isatty())
+    )
     if draft:
         ruling = replace(ruling, text=draft.text, saved_as=draft.saved_as)
     try:

@@ -73,11 +73,12 @@ def _had_a_say(workspace: Workspace, typed: str, audited: "Audited") -> bool:
 def _cells(workspace: Workspace, one: "Audited") -> dict[str, str]:
     named = workspace.settings.named
     waivers = (f"{w.rule_id} {w.kind}{f' by {named(w.by)}' if w.by else ''}: {w.reason}" for w in one.waivers)
+    unattended = dict.fromkeys(f"no terminal: {a.answer} by {named(a.by)}" for a in one.no_terminal)
     down = one.withdrawn
     return {
         **{column: str(getattr(one, column)) for column in ("name", "version", "state", "task_type", "job")},
         "published": f"{one.published.astimezone(workspace.settings.pipeline.timezone):%Y-%m-%d %H:%M}",
-        "approvers": ", ".join(map(named, one.approvers)),
+        "approvers": "; ".join([", ".join(map(named, one.approvers)), *unattended]),
         "reasons": "; ".join(one.reasons),
         "waivers": "; ".join(waivers),
         "open": ", ".join(one.open),

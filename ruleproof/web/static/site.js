@@ -40,7 +40,7 @@ document.addEventListener("click", (event) => {
   details.open = true;
   const fields = details.querySelector("form").elements;
   if (link.dataset.rule) fields.rule.value = link.dataset.rule;
-  if (link.dataset.quote) fields.quote.value = link.dataset.quote;
+  if ("quote" in link.dataset) fields.quote.value = link.dataset.quote;
   if (flagButton) flagButton.hidden = true;
   (fields.rule && !fields.rule.value ? fields.rule : fields.reason).focus();
 });
