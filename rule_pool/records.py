@@ -161,12 +161,14 @@ class Comment(Record):
 
 
 class Binding(Record):
-    """Digests of what a person is shown. An answer counts only while all four still hold."""
+    """Digests of what a person is shown. `gates/approval/binding.py` lists all that an answer rests on."""
 
     text: str
     rules: str
     policy: str
     destination: str
+    sources: dict[str, str] | None = None
+    """By id. Format 1 kept none."""
 
 
 class Request(Record):

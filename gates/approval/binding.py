@@ -1,25 +1,30 @@
-"""The digests that tie an approval to what the person was shown."""
+"""All that a request rests on. Its answer and its delivery each count only while none of it has changed."""
 
 from collections.abc import Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 
-from gates.approval.people import groups_to_publish
+from gates.approval.cited_sources import sources_changed
+from gates.approval.people import groups_to_publish, is_still_approved
 from gates.approval.replacing import file_of
 from gates.decision.job_rules import mask_of, rules_of
 from gates.decision.pool import PoolEntry, opposites
 from rule_pool.facts import Fact, Lapse
 from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
+from rule_pool.ledger.versions import find_document, live_version, name_in_use
 from rule_pool.records import Binding, Row
 from rule_pool.system.files import digest
 from rule_pool.workspace import Workspace
 
-_NAMES = {"text": "text", "rules": "rules", "policy": "gate policy", "destination": "destination"}
-
 
 def bind(
-    workspace: Workspace, job: Job, text: str, rules: Mapping[str, PoolEntry], rows: Sequence[Row]
+    workspace: Workspace,
+    job: Job,
+    text: str,
+    rules: Mapping[str, PoolEntry],
+    rows: Sequence[Row],
+    sources: dict[str, str],
 ) -> Binding:
     """These digests are stored, so a change to what goes into one voids every request that is waiting."""
     settings = workspace.settings
@@ -48,6 +53,7 @@ def bind(
         rules=digest(canonical([versions, conflicts, filled])),
         policy=digest(canonical([*policy, mask_of(workspace, job)])),
         destination=digest(destination_of(workspace, job), occupant),
+        sources=sources,
     )
 
 
@@ -60,6 +66,20 @@ def destination_of(workspace: Workspace, job: Job) -> str:
 def outdated(workspace: Workspace, job: Job, today: date) -> Fact | None:
     """What has changed since the job's last request was made, if anything has."""
     shown = job.requests[-1].event.request.binding
-    present = bind(workspace, job, job.text, rules_of(workspace, job, today), job.contract.rules)
-    changed = [name for field, name in _NAMES.items() if getattr(shown, field) != getattr(present, field)]
-    return Lapse.OUTDATED(parts=changed) if changed else None
+    present = bind(workspace, job, job.text, rules_of(workspace, job, today), job.contract.rules, {})
+    ledger, name, edition = workspace.ledger, job.order.name, job.order.edition
+    document, original = find_document(ledger, name), edition and live_version(ledger, edition.of)
+    # The last three are compared with the job itself, which `tasks/stages/rebasing.py` brings up to date.
+    has_changed = {
+        "text": shown.text != present.text,
+        "rules": shown.rules != present.rules,
+        "gate policy": shown.policy != present.policy,
+        "destination": shown.destination != present.destination,
+        "sources": sources_changed(workspace, job, [shown], today),
+        "name": not document and name_in_use(ledger, name, by_a_job=False) != name,
+        "published version": document and document.last_change > job.knows_until,
+        "original": edition and not (original and original.published.revision == edition.revision),
+    }
+    if parts := [part for part, changed in has_changed.items() if changed]:
+        return Lapse.OUTDATED(parts=parts)
+    return Lapse.APPROVER_LEFT() if job.approval and not is_still_approved(workspace.settings, job) else None

@@ -8,7 +8,7 @@ from typing import Self
 from gates.decision.pool import PoolEntry
 from rule_pool.facts import Fact, Phrase, Refusal
 from rule_pool.ledger.job import Job
-from rule_pool.ledger.versions import live_version
+from rule_pool.ledger.versions import find_document
 from rule_pool.records import Request
 from rule_pool.settings import Settings
 from rule_pool.workspace import Workspace
@@ -36,8 +36,11 @@ def groups_to_publish(workspace: Workspace, job: Job, rules: Mapping[str, PoolEn
     """The submitter chooses the type and the mask, so neither may be a way round someone's approval."""
     approval = workspace.settings.approval
     seats = Counter(approval.groups_to_publish(job.order.task_type))
-    if approval.publish and (live := live_version(workspace.ledger, job.order.name)):
-        seats |= Counter(approval.groups_to_publish(live.order.task_type))
+    if approval.publish and (document := find_document(workspace.ledger, job.order.name)):
+        seats |= Counter(approval.groups_to_publish(document.latest.order.task_type))
+        if withdrawal := document.latest.withdrawal:
+            withdrew = withdrawal.request_with(withdrawal.delivered.event.request).groups
+            seats |= Counter(filter(workspace.settings.members, withdrew))
     for rule in (entry.rule for entry in rules.values() if entry.masked):
         if rule.owner and rule.risk != "L1" and rule.domain in job.order.mask:
             seats |= Counter([rule.owner])

@@ -7,12 +7,19 @@ from gates.decision.pool import PoolEntry, for_path, known_task_types, load_pool
 from rule_pool.facts import Fact, Phrase
 from rule_pool.ledger.job import Job
 from rule_pool.rules.rule import TrackRecord
-from rule_pool.rules.selection import applicable, builtin_rules, critics_rule, edition_rule
+from rule_pool.rules.selection import CLAIMS, applicable, builtin_rules, critics_rule, edition_rule
 from rule_pool.workspace import Workspace
 
 
 def mask_of(workspace: Workspace, job: Job) -> dict[str, float]:
     return workspace.settings.mask(job.order.task_type) | job.order.mask
+
+
+def checks_claims(workspace: Workspace, job: Job) -> bool:
+    """Once a job has had claims, emptying the library does not excuse them."""
+    rows = (row for event in job.contracts for row in event.contract.rules)
+    had_claims = any(row.rule_id == CLAIMS and row.status != "not_applicable" for row in rows)
+    return workspace.has_library or (had_claims and all(rule.id != CLAIMS for rule in workspace.rules))
 
 
 def rules_of(workspace: Workspace, job: Job, today: date) -> dict[str, PoolEntry]:
@@ -23,7 +30,7 @@ def rules_of(workspace: Workspace, job: Job, today: date) -> dict[str, PoolEntry
     builtins = builtin_rules(
         settings.builtins,
         brief=order.brief,
-        library=workspace.has_library,
+        library=checks_claims(workspace, job),
         masked=bool(mask_of(workspace, job)),
     )
     if critics := settings.critics(order.task_type):

@@ -106,6 +106,16 @@ class Note(Kind):
     EDITED_BY_HAND = "The live text has been edited by hand since."
     COPIES_KEPT = "Ruleproof did not write {files} as it stands. An exact copy will be kept in {folder}."
     OTHER_TYPE = "Its task type was “{old}”, and this job's is “{new}”."
+    WAS_WITHDRAWN = (
+        "Approving puts back a withdrawn document. Version {version} was withdrawn on {day}, "
+        "with the approval of {people: and }. The reason: {reason}"
+    )
+    MERGED = "Another job published a version meanwhile. Its changes were merged into this text."
+    CONFLICT = (
+        "Version {version} was published meanwhile, and its changes could not be merged into this text. "
+        "Supply a text with both, or approve with a reason."
+    )
+    UNDOES = "Approving would undo what version {version} changed meanwhile: {sentences}."
     WHY_WITHDRAW = "The reason: {reason}"
     FILES_STAY = "Other files under its name will stay: {files}. Remove them by hand."
     EDITIONS_STAY = "Its editions stay live until each is withdrawn: {editions}."
@@ -145,7 +155,6 @@ class Lapse(Kind):
     OUTDATED = "The {parts!t: and the } changed after the request was made."
     ASKS_ANEW = "{why} The job goes back to review and asks anew."
     APPROVER_LEFT = "Someone who approved it has since left the approvers, or their group."
-    OVERTAKEN = "Another job changed what is live under this name after the request was made."
     EXPIRED = "Nobody answered in {days} days. `ruleproof resume {job}` asks again."
     CANCELLED = "{by} cancelled the job."
 

@@ -28,7 +28,7 @@ _COURSE = (
     *(events.Submitted, events.Gated, events.Requested, events.Answered, events.Lapsed),
     *(events.KnowledgeRequested, events.KnowledgeSettled, events.Publishing, events.Published),
     *(events.PublishingAbandoned, events.Failed, events.Resumed, events.Cancelled, events.PartlyApproved),
-    events.Withdrawn,
+    *(events.Withdrawn, events.Rebased),
 )
 _SUBSTANCE = (
     *(events.Revised, events.Observed, events.Contracted, events.Displaced, events.AnswerRefused),
@@ -78,6 +78,18 @@ class Job:
     published: events.Published | None = None
     displaced: str | None = None
     """A text that nobody approved, which stood at its destination."""
+    started_from: int = 0
+    """Whatever changed its document after this event happened while the job was under way."""
+    knows_until: int = 0
+    """The last such change that it has taken into account."""
+    merged: str = ""
+    """The last version of its document that was merged into its text."""
+    in_conflict: bool = False
+    """A later one could not be, and no person has supplied a text since."""
+    reopened: dict[str, int] = field(default_factory=dict)
+    """For a rule, the event before which nothing that was found or excused under it counts."""
+    given: set[str] = field(default_factory=set)
+    """The revisions that are published texts, which it starts from, merges or translates."""
     gaps: dict[str, events.KnowledgeRequested] = field(default_factory=dict)
     """Knowledge requests that are open, by domain."""
     asked_for: set[str] = field(default_factory=set)
@@ -110,9 +122,8 @@ class Job:
     @property
     def first_draft(self) -> str:
         """Its revision. The texts that a correction or an edition starts from are stored before it."""
-        edition = self.order.edition
-        given = (self.order.base, edition.revision, edition.earlier) if edition else (self.order.base,)
-        return self.order.revision or next((one for one in self.texts if one not in given), self.revision)
+        own = (one for one in self.texts if one not in self.given)
+        return self.order.revision or next(own, self.revision)
 
     @property
     def is_unwritten(self) -> bool:
@@ -139,8 +150,10 @@ class Job:
 
     def rulings(self) -> Iterator[tuple[events.Answered, events.RulingScope]]:
         """Each waiver, dismissal and flag in the name of whoever made it, with the answer that brought it."""
-        for answer in (logged.event for logged in self.answers):
+        for seq, answer in ((logged.seq, logged.event) for logged in self.answers):
             for cover in answer.covers:
+                if cover.kind != "flagged" and seq < self.reopened.get(cover.rule_id, 0):
+                    continue
                 word = {"by": cover.by or answer.by, "reason": cover.reason or answer.reason}
                 yield answer, cover.model_copy(update=word)
 
@@ -194,6 +207,9 @@ class Job:
         match event:
             case events.Submitted():
                 self.revision = event.revision
+                self.started_from = logged.seq if event.last_change is None else event.last_change
+                self.knows_until, edition = self.started_from, event.edition
+                self.given = {event.base, *((edition.revision, edition.earlier) if edition else ())}
             case events.Revised():
                 self._add_revision(event)
             case events.Observed():
@@ -229,6 +245,8 @@ class Job:
                 self.state, self.error = "running", ""
             case events.Cancelled():
                 self.state = "cancelled"
+            case events.Rebased():
+                self._rebase(event, logged.seq)
             case events.Gated():
                 self.gates.append(event)
                 self.stage, self.round, self.revision = event.stage, event.round, event.revision
@@ -270,7 +288,27 @@ class Job:
                 self.instructions.append(answer)
                 self.instruction, self.first_round, self.second_look = answer, self.round + 1, True
                 self.revision = answer.revision or self.revision
+                self.in_conflict &= not answer.revision
                 self._go("draft" if self.stage == "draft" else "absorb")
+
+    def _rebase(self, event: events.Rebased, seq: int) -> None:
+        order = self.order
+        today: dict[str, object] = {"as_of": event.as_of or order.as_of}
+        if order.edition and event.original:
+            today["edition"] = order.edition.model_copy(update={"revision": event.original})
+        if event.merged:
+            self.merged, self.revision, self.in_conflict = event.merged, event.revision, False
+            today["rulings"] = tuple(dict.fromkeys([*order.rulings, *event.rulings]))
+        self.order = order.model_copy(update=today)
+        self.knows_until = event.last_change or self.knows_until
+        self.in_conflict |= event.conflict
+        self.given |= {event.original, event.merged}
+        self.reopened |= dict.fromkeys(event.reopened, seq)
+        for at, one in enumerate(self.observed):
+            left = tuple(seen for seen in one.observations if seen.rule_id not in event.reopened)
+            self.observed[at] = one.model_copy(update={"observations": left})
+        self.first_round = self.round + 1
+        self._go(self.step if self.step == "absorb" or self.stage == "draft" else "review")
 
     def _after_gate(self) -> Step:
         if self.stage == "publish":  # it always holds, and only an approval leads further

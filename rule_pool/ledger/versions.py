@@ -7,10 +7,11 @@ from itertools import pairwise
 from typing import Literal
 
 from rule_pool.ledger.events import Event
-from rule_pool.ledger.events.jobs import Answered, PartlyApproved, Published, Submitted, Withdrawn
-from rule_pool.ledger.job import Board, Job, jobs_named, text_of
+from rule_pool.ledger.events.jobs import Answered, PartlyApproved, Published, Rebased, Submitted, Withdrawn
+from rule_pool.ledger.job import ENDED, Board, Job, jobs_named, text_of
 from rule_pool.ledger.store import Ledger
 from rule_pool.system.errors import InputError
+from rule_pool.system.validation import fold_name
 
 
 @dataclass
@@ -80,7 +81,8 @@ class PublishedDocument:
 
 def list_documents(ledger: Ledger, *also: type[Event]) -> dict[str, PublishedDocument]:
     """Every document, in the order of their names. Their jobs `also` read these kinds of event."""
-    documents = _documents(Board(PartlyApproved, Answered, Published, Withdrawn, *also).catch_up(ledger))
+    board = Board(Rebased, PartlyApproved, Answered, Published, Withdrawn, *also)
+    documents = _documents(board.catch_up(ledger))
     for document in documents.values():
         document.stale = _is_stale(document, documents.get(document.edition_of or ""))
     return dict(sorted(documents.items()))
@@ -91,6 +93,18 @@ def find_document(ledger: Ledger, name: str) -> PublishedDocument | None:
     if document and (of := document.edition_of):
         document.stale = _is_stale(document, _documents(jobs_named(ledger, of)).get(of))
     return document
+
+
+def name_in_use(ledger: Ledger, name: str, *, by_a_job: bool = True) -> str:
+    """The name as its document spells it, or else a job under way: letter case and Unicode form mean nothing.
+
+    Where an earlier release published several spellings, each is still found by its own.
+    """
+    used = dict.fromkeys(logged.event.name for logged in ledger.read(Submitted))
+    jobs = [job for one in used if fold_name(one) == fold_name(name) for job in jobs_named(ledger, one)]
+    documents = sorted(_documents(jobs).values(), key=lambda one: (one.name != name, not one.live))
+    under_way = (job.order.name for job in jobs if by_a_job and job.state not in ENDED)
+    return documents[0].name if documents else next(under_way, name)
 
 
 def live_version(ledger: Ledger, name: str) -> Version | None:

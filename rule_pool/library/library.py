@@ -35,13 +35,9 @@ class Library:
     def sync(self, progress: Progress = no_progress, *, rebuild: bool = False) -> Synced:
         state = self._workspace.private_folder()
         with FileLock(state / "locks" / "library"):
-            if rebuild:
-                for path in state.glob(f"{FILE}*"):
-                    path.unlink()
-                if self.vectors:
-                    self.vectors.discard()
-            with open_catalogue(state, writing=True) as catalogue:
-                counts = sync_files(catalogue, self._workspace.root / "library", progress)
+            if rebuild and self.vectors:
+                self.vectors.discard()
+            counts = self._read_files(progress, rebuild=rebuild)
             with self._reading() as (catalogue, snapshot):
                 if self.vectors and self._embedded != (snapshot.version, self.vectors.count()):
                     self.vectors.sync(catalogue.texts(), progress)
@@ -49,6 +45,12 @@ class Library:
                 return Synced(
                     len(snapshot.sources), *counts, [*catalogue.faults(), *_dangling(snapshot.sources)]
                 )
+
+    def snapshot(self) -> Snapshot:
+        """The sources as their files are at this moment. It embeds nothing, and waits for no embedding."""
+        self._read_files()
+        with self._reading() as (_, snapshot):
+            return snapshot
 
     @property
     def method(self) -> str:
@@ -100,6 +102,14 @@ class Library:
                 return 1
             scores = self._score(catalogue, snapshot, query, set(snapshot.by_source[doc_id]), 5)
             return snapshot.places[max(scores, key=scores.__getitem__)][1] if scores else 1
+
+    def _read_files(self, progress: Progress = no_progress, *, rebuild: bool = False) -> tuple[int, int, int]:
+        state = self._workspace.private_folder()
+        with FileLock(state / "locks" / "catalogue"):
+            for path in state.glob(f"{FILE}*") if rebuild else ():
+                path.unlink()
+            with open_catalogue(state, writing=True) as catalogue:
+                return sync_files(catalogue, self._workspace.root / "library", progress)
 
     def _ranked(
         self, query: str, scope: Scope, count: int, mask: Mapping[str, float]

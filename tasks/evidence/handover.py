@@ -14,9 +14,14 @@ from tasks.evidence.form import Claims
 
 
 def sources_at_hand(claims: Claims) -> list[Excerpt]:
-    """What the job has read and may still rely on, and what a person's text cites."""
+    """What the job has read and may still rely on, as it reads today, and what a person's text cites."""
     library, scope = claims.library, claims.scope
-    read = [one for one in claims.read if (source := claims.sources.get(one.doc_id)) and scope.admits(source)]
+    sections = dict.fromkeys(
+        (one.doc_id, min(one.section, source.sections))
+        for one in claims.read
+        if (source := claims.sources.get(one.doc_id)) and scope.admits(source)
+    )
+    read = [library.read(doc_id, scope, section) for doc_id, section in sections]
     valid = {source.id for claim in claims.all for source in claims.valid(claim)}
     unread = valid - {one.doc_id for one in read}
     cited = cited_sections(claims.all, library, scope) if unread else []

@@ -1,10 +1,13 @@
-"""A job under a live name is a correction: it takes over that version's terms, its text and its rulings."""
+"""A job under a live name is a correction: it takes over that version's terms, its text and its rulings.
+
+A job under a withdrawn name takes over the terms alone.
+"""
 
 from gates.approval.replacing import edit_by_hand, live_file
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.rulings import Rulings
-from rule_pool.ledger.versions import live_version
+from rule_pool.ledger.versions import find_document
 from rule_pool.records import SavedAs
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest, read_text
@@ -14,9 +17,13 @@ from rule_pool.workspace import Workspace
 def as_correction(
     workspace: Workspace, order: Submitted, saved_as: SavedAs | None
 ) -> tuple[Submitted, list[Revised]]:
-    """The order, filled in from the live version if there is one, and the texts to store with it."""
-    if not (live := live_version(workspace.ledger, order.name)):
+    """The order, filled in from its document if there is one, and the texts to store with it."""
+    document = find_document(workspace.ledger, order.name)
+    order = order.model_copy(update={"last_change": document.last_change if document else 0})
+    if not document:
         return order, []
+    if not (live := document.live):
+        return order.model_copy(update=terms_from(document.latest.order, order)), []
     earlier = load_job(workspace.ledger, live.job.id)
     if saved_as and not earlier.takes(saved_as.format):
         hint = f"Give a text in its format, or withdraw {order.name} first."

@@ -5,7 +5,7 @@ import re
 from rule_pool.documents import parse
 from rule_pool.ledger.events.jobs import Edition, Revised, Submitted
 from rule_pool.ledger.job import load_job
-from rule_pool.ledger.versions import find_document, list_documents, live_version, required_live
+from rule_pool.ledger.versions import find_document, list_documents, name_in_use, required_live
 from rule_pool.rules.selection import EDITION
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
@@ -41,7 +41,7 @@ def edition_name(workspace: Workspace, edition: Edition) -> str:
             edition.language,
         ):
             return document.name
-    name = f"{edition.language}/{re.sub('^(en|zh)/', '', edition.of)}"
+    name = name_in_use(workspace.ledger, f"{edition.language}/{re.sub('(?i)^(en|zh)/', '', edition.of)}")
     if name in documents and documents[name].live:
         hint = f"To check it against {edition.of} and tie the two together, add --name {name}."
         raise InputError(f"{name} is live, and is not an edition of {edition.of}.", hint=hint)
@@ -49,10 +49,10 @@ def edition_name(workspace: Workspace, edition: Edition) -> str:
 
 
 def as_edition(workspace: Workspace, order: Submitted) -> tuple[Submitted, list[Revised]]:
-    """The order with its tie, if it has one or the live version had, and the originals to store with it."""
+    """The order with its tie, if it has one or its document had, and the originals to store with it."""
     ledger = workspace.ledger
-    live = live_version(ledger, order.name)
-    earlier = live.order.edition if live else None
+    document = find_document(ledger, order.name)
+    live, earlier = (document.live, document.latest.order.edition) if document else (None, None)
     if not (edition := order.edition or earlier):
         return order, []
     if edition.of == order.name:

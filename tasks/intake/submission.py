@@ -12,6 +12,8 @@ from gates.decision.pool import check_task_type
 from rule_pool.health.golden import filed_cases
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
+from rule_pool.ledger.store import Ledger
+from rule_pool.ledger.versions import name_in_use
 from rule_pool.records import Role, SavedAs, suffix_for
 from rule_pool.rules.selection import applicable, critics_rule
 from rule_pool.rules.sensitive import Secrets
@@ -60,7 +62,7 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         return load_job(workspace.ledger, job_id)
     _check_texts(order)
     edition = (
-        edition_wanted(workspace, document_name(order.edition_of), order.language)
+        edition_wanted(workspace, document_name(workspace.ledger, order.edition_of), order.language)
         if order.edition_of
         else None
     )
@@ -114,7 +116,7 @@ def _check_texts(order: Order) -> None:
 def _name(workspace: Workspace, order: Order, job_id: str) -> str:
     """A name is public for good, so none is made from a brief or a draft, whose words may yet be taken out."""
     if order.name.strip():
-        return document_name(order.name)
+        return document_name(workspace.ledger, order.name)
     words = "-".join(re.findall(r"[^\W_]+", order.title.lower()))
     if words and Secrets.under(workspace.rules).sought_in((order.title, order.brief, order.draft)).are_in(
         words
@@ -123,7 +125,8 @@ def _name(workspace: Workspace, order: Order, job_id: str) -> str:
     return f"{'-'.join(words.split('-')[:6])[:40].strip('-') or 'document'}-{job_id}"
 
 
-def document_name(typed: str) -> str:
+def document_name(ledger: Ledger, typed: str) -> str:
+    """Every name that a person types comes through here."""
     name = re.sub(r"(?i)\.md$", "", unicodedata.normalize("NFC", typed.strip()))
     if (
         not all(part[:1].isalnum() and part == part.strip() for part in name.split("/"))
@@ -133,7 +136,7 @@ def document_name(typed: str) -> str:
     ):
         hint = "Give a short name such as report or zh/report, each part starting with a letter or digit."
         raise InputError(f"The name {typed!r} would not be a file in the destination.", hint=hint)
-    return name
+    return name_in_use(ledger, name)
 
 
 def _check_set_up(workspace: Workspace, order: Submitted) -> None:

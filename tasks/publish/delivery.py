@@ -6,10 +6,9 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from gates.approval.binding import destination_of
-from gates.approval.people import is_still_approved
 from gates.approval.replacing import Replaced
-from gates.approval.requests import lapse, next_request_id, open_request, void_if_outdated
-from rule_pool.facts import Delivery, Fact, Lapse
+from gates.approval.requests import next_request_id, open_request, void_if_outdated
+from rule_pool.facts import Delivery, Fact
 from rule_pool.ledger.events.jobs import Displaced, Published, Publishing, PublishingAbandoned, Withdrawn
 from rule_pool.ledger.job import ENDED, Job, jobs_named
 from rule_pool.ledger.store import Ledger
@@ -48,10 +47,12 @@ def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
     )
     if not job.publishing:
         publisher.check()
-        others = jobs_named(ledger, job.order.name)
+        names = job.order.name, *([job.order.edition.of] if job.order.edition else [])
+        others = (other for name in names for other in jobs_named(ledger, name))
         if earlier := [other for other in others if other.publishing and other.state not in ENDED]:
             raise ServiceError(
-                f"Job {earlier[0].id} began to publish or withdraw {job.order.name}, and its result is not known.",
+                f"Job {earlier[0].id} began to publish or withdraw {earlier[0].order.name}, "
+                f"and its result is not known.",
                 hint=f"Settle that with `ruleproof resume {earlier[0].id}`, then resume this job.",
             )
         if not _record_intent(workspace, job, now):
@@ -91,14 +92,6 @@ def _record_intent(workspace: Workspace, job: Job, now: datetime) -> bool:
         if job.state != "running" or job.turn != turn or not job.approval:
             return False
         if void_if_outdated(workspace, ledger, job, now):
-            return False
-        why = None if is_still_approved(workspace.settings, job) else Lapse.APPROVER_LEFT()
-        if (document := find_document(ledger, job.order.name)) and document.last_change > job.requests[
-            -1
-        ].seq:
-            why = Lapse.OVERTAKEN()
-        if why:
-            lapse(ledger, job, "voided", why, now)
             return False
         if (found := Replaced.by(workspace, job).found) is not None:
             ledger.append(Displaced(text=found), job=job.id, key=f"displaced/{job.id}/{digest(found)}")

@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from gates.approval.replacing import home_of
 from gates.decision.instructions import brief_of
-from gates.decision.job_rules import mask_of
+from gates.decision.job_rules import checks_claims, mask_of
 from gates.decision.pool import PoolEntry, for_stages, in_force
 from gates.decision.tiers import decide
 from rule_pool.detectors.base import Origins
@@ -42,13 +42,14 @@ class JobChecker:
     ) -> None:
         self._workspace, self._journal, self._pool, self._models = workspace, journal, pool, models
         self._job = job = journal.job
+        self._checks_claims = checks_claims(workspace, job)
         self._document = cache(lambda revision: parse(job.texts[revision], job.formats[revision]))
 
     def detect(self, revision: str, stage: Stage) -> TextCheck:
         """All that code can find, and the breaches that people flagged."""
         job, workspace, check = self._job, self._workspace, self._start(revision, stage)
         check.detect(
-            origins=self._check_form(check) if workspace.has_library else None,
+            origins=self._check_form(check) if self._checks_claims else None,
             home=home_of(workspace, job.order),
             published=True,
             conversion=self._conversion(revision),
@@ -83,7 +84,7 @@ class JobChecker:
         check, reviewer = self.detect(revision, stage), self._models.reviewer
         if reviewer:
             self._judge(check, reviewer)
-        if self._workspace.has_library:
+        if self._checks_claims:
             self._check_support(check, full=stage != "review")
         if reviewer and (edition := self._job.order.edition):
             self._compare_meaning(check, self._document(edition.revision), reviewer)

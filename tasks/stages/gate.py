@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 
 from gates.approval.binding import bind
+from gates.approval.cited_sources import sources_of
+from gates.approval.overtaking import would_undo
 from gates.approval.people import groups_to_publish
 from gates.approval.requests import next_request_id, open_request, waiting
 from gates.decision.confidence import confidence
@@ -13,6 +15,7 @@ from gates.decision.tiers import decide
 from rule_pool.facts import Reason
 from rule_pool.ledger.events.jobs import Contracted, Gated
 from rule_pool.ledger.journal import Journal
+from rule_pool.library.snapshot import Snapshot
 from rule_pool.records import Contract, Request
 from rule_pool.workspace import Workspace
 from tasks.check.fingerprint import detectors_fingerprint
@@ -22,8 +25,13 @@ from tasks.stages.result import StageResult
 
 
 def commit_gate(
-    workspace: Workspace, journal: Journal, rules: Mapping[str, PoolEntry], result: StageResult
+    workspace: Workspace,
+    journal: Journal,
+    rules: Mapping[str, PoolEntry],
+    library: Snapshot | None,
+    result: StageResult,
 ) -> None:
+    """The rules and the library are as they were when the stage began, so a change meanwhile voids the request."""
     job, limits = journal.job, workspace.settings.approval
     stage, revision, check, comments, ending, unwritten = result
     rows, pool = check.rows(), amended(rules, job, workspace.settings.builtins)
@@ -56,9 +64,14 @@ def commit_gate(
         tied={row.rule_id: row.conflict for row in rows if row.tied},
     )
     missing = left_out(workspace, job, pool)
+    text = job.texts[revision]
+    undoing = tuple(would_undo(journal.ledger, job, text)) if decision.tier else ()
     notes = (
-        tuple(notes_for_the_approver(workspace, job, result, rows, pool, missing)) if decision.tier else ()
+        (*undoing, *notes_for_the_approver(workspace, job, result, rows, pool, missing))
+        if decision.tier
+        else ()
     )
+    sources = sources_of(journal.ledger, job, revision, library) if library and decision.tier else {}
     request = decision.tier and Request(
         id=next_request_id(job),
         stage=stage,
@@ -66,9 +79,9 @@ def commit_gate(
         facts=gate.facts,
         notes=notes,
         reasons=(*gate.reasons, *map(str, notes)),
-        binding=bind(workspace, job, job.texts[revision], rules, rows),
+        binding=bind(workspace, job, text, rules, rows, sources),
         held=decision.held,
-        needs_reason=bool(decision.held or (stage == "publish" and job.gaps)),
+        needs_reason=bool(decision.held or (stage == "publish" and (job.gaps or undoing))),
         groups=groups_to_publish(workspace, job, rules) if stage == "publish" else (),
         owners={
             row.rule_id: owner

@@ -12,6 +12,7 @@ from rule_pool.system.files import digest
 from rule_pool.system.secrets import redact
 from rule_pool.workspace import Workspace
 from tasks.publish.delivery import deliver
+from tasks.stages.rebasing import rebase
 from tasks.stages.step import run_stage
 from tasks.stages.withdrawal import ask_to_withdraw
 
@@ -26,7 +27,7 @@ def take_step(workspace: Workspace, job: Job, now: datetime | None = None) -> No
         deliver(workspace, job, journal.now)
     elif job.order.withdrawal:
         ask_to_withdraw(workspace, journal)
-    else:
+    elif not rebase(workspace, journal):
         run_stage(workspace, journal)
     job.catch_up(workspace.ledger)
 

@@ -128,7 +128,7 @@ def _unsourced_in(
     order, revisions = job.order, list(job.texts)
     if "writer" not in job.authors.values() or order.edition:
         return
-    given = [order.brief, job.texts.get(order.revision, ""), job.texts.get(order.base, "")]
+    given = [order.brief, *(job.texts.get(one, "") for one in (order.revision, *job.given))]
     given += (entry.rule.text for entry in rules.values() if entry.rule.source != BUILT_IN)
     sources = [one for one in passages_shown(workspace.ledger, job) if one.doc_id != BRIEF]
     given += (f"{source.title}\n{source.standing}\n{source.text}" for source in sources)
@@ -149,6 +149,8 @@ def _unsourced_in(
 
 
 def _earlier_in_the_job(workspace: Workspace, job: Job) -> Iterator[Fact]:
+    if job.merged:
+        yield Note.MERGED()
     if relieved := sorted({rule_id for gate in job.gates for rule_id in gate.relieved}):
         yield Note.RELIEVED(rules=relieved)
     contracts = [event.contract for event in job.contracts]

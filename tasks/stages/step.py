@@ -1,12 +1,13 @@
 """One step of a job, under the rules and settings as they are at that moment."""
 
 from gates.decision.instructions import amended
-from gates.decision.job_rules import rules_of
+from gates.decision.job_rules import checks_claims, rules_of
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.journal import Journal
 from rule_pool.settings import Settings
 from rule_pool.workspace import Workspace
 from tasks.evidence.knowledge import close_filled_requests, request_knowledge
+from tasks.evidence.library import library_of
 from tasks.evolution.extraction import extract_from_job
 from tasks.models.meter import for_side_work
 from tasks.stages.absorb import absorb
@@ -22,6 +23,7 @@ from tasks.stages.writer import JobWriter
 
 
 def run_stage(workspace: Workspace, journal: Journal) -> None:
+    library = library_of(workspace).snapshot() if checks_claims(workspace, journal.job) else None
     job, step, settings = journal.job, journal.job.step, workspace.settings
     rules = rules_of(workspace, job, workspace.today(journal.now))
     pool, models = amended(rules, job, settings.builtins), models_for(workspace, job)
@@ -32,7 +34,7 @@ def run_stage(workspace: Workspace, journal: Journal) -> None:
         JobChecker(workspace, journal, pool, models),
         JobWriter(workspace, journal, pool, models.writer),
     )
-    commit_gate(workspace, journal, rules, _work(job, checker, writer, settings))
+    commit_gate(workspace, journal, rules, library, _work(job, checker, writer, settings))
     if step == "publish" and models.writer and workspace.has_library:
         extract_from_job(workspace, job, for_side_work(models.writer, workspace, job), journal.now)
 

@@ -23,7 +23,7 @@ from tasks.stages.gate import commit
 
 def submit_withdrawal(workspace: Workspace, name: str, reason: str, *, by: str = "", job_id: str = "") -> Job:
     """Submitting again under the same id adds nothing."""
-    now, job_id, name = datetime.now(UTC), job_id or new_job_id(), document_name(name)
+    now, job_id, name = datetime.now(UTC), job_id or new_job_id(), document_name(workspace.ledger, name)
     check_text(reason, "the reason")
     if not reason.strip():
         raise InputError("To withdraw, give a reason.")
@@ -90,7 +90,7 @@ def ask_to_withdraw(workspace: Workspace, journal: Journal) -> None:
         tier="L3",
         facts=tuple(facts),
         reasons=tuple(map(str, facts)),
-        binding=bind(workspace, job, job.text, {}, ()),
+        binding=bind(workspace, job, job.text, {}, (), {}),
         groups=workspace.settings.approval.groups_to_publish(job.order.task_type),
     )
     gate = Gated(

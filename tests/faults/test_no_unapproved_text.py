@@ -1,67 +1,164 @@
-"""Any order of answers, edits, rule changes, expiry and crashes: only what a person approved goes out."""
+"""Jobs, answers, edits, expiry and crashes in any order: a text goes out only on the facts that were approved."""
 
-import tempfile
+from collections import Counter
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from random import Random
+from typing import NamedTuple
 from unittest.mock import patch
 
 import sqlalchemy as sa
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
 from gates.approval.answers import Ruling, answer
 from gates.approval.requests import cancel, reopen
 from rule_pool.ledger.events.jobs import Published
-from rule_pool.ledger.job import load_job
-from rule_pool.system.errors import RefusedError
+from rule_pool.ledger.job import ENDED, load_job
+from rule_pool.system.errors import InputError, RefusedError, ServiceError
 from tasks.intake.submission import Order, submit
 from tasks.stages.loop import take_step
+from tasks.stages.withdrawal import submit_withdrawal
+from tests.library.shelves import put
 from tests.support.office import Office, forbid
 
-TEXTS = st.sampled_from(["It works.", "It is flawless.", "It is guaranteed.", "We utilize it."])
+CITING = "It costs $50. [source: fees]"
+TEXTS = [CITING, f"It works. {CITING}", "It is flawless.", "It is guaranteed.", "We utilize it."]
+RED_LINE = forbid("A", "guaranteed", overridable=False)
 POOLS = [
-    [forbid("A", "guaranteed", overridable=False), forbid("B", "flawless", risk="L2")],
-    [forbid("A", "guaranteed", overridable=False), forbid("B", "works", risk="L3")],
-    [
-        forbid("A", "guaranteed", overridable=False),
-        {**forbid("B", "x"), "check": [{"replace": {"utilize": "use"}}]},
-    ],
+    [RED_LINE, forbid("B", "flawless", risk="L2")],
+    [RED_LINE, forbid("B", "works", risk="L3")],
+    [RED_LINE, {**forbid("B", "x"), "check": [{"replace": {"utilize": "use"}}]}],
 ]
+ANSWERS = [
+    *[("approve", "cli:editor")] * 8,
+    ("approve", "slack:U1"),
+    ("revise", "cli:editor"),
+    ("dismiss", "cli:editor"),
+]
+SETTINGS = """
+approval.approvers = ["cli:editor"]
+publish.folder = "out/{}"
+builtins.claims = "L1"
+builtins.edition = "L1"
+"""
+SOURCES = {
+    "as it was": [("fees.md", "It costs $50.", {})],
+    "edited": [("fees.md", "It costs $80.", {})],
+    "superseded": [("fees.md", "It costs $50.", {}), ("new.md", "It is free.", {"supersedes": "fees"})],
+    "restricted": [("fees.md", "It costs $50.", {"audience": "board"})],
+    "removed": [],
+}
 
 
 class Crash(BaseException):
     pass
 
 
-class Team(RuleBasedStateMachine):
-    """It keeps its own record of what each request showed and which approvals were accepted."""
+class Facts(NamedTuple):
+    """What the test itself has written, or seen at the destination."""
 
-    publications = 0
+    rules: int | None
+    folder: str
+    source: str | None
+    live: tuple[int, str | None]
+    """How often the job's name has changed, and its text."""
+    original: str | None
 
-    @initialize(text=TEXTS)
-    def start(self, text):
-        self.folder = tempfile.TemporaryDirectory()
-        self.office, self.now = Office(Path(self.folder.name)), datetime.now(UTC)
-        self.shown, self.approved = {}, set()
-        self.change(0, "one")
-        self.id = submit(self.office.workspace, Order(draft=text, name="note"), now=self.now).id
-        self.go_on(0)
 
-    def job(self):
-        return load_job(self.office.workspace.ledger, self.id)
+class Team:
+    """It keeps its own record of the facts at each request, and of the approvals that were accepted."""
 
-    @rule(pool=st.integers(0, 2), folder=st.sampled_from(["one", "one", "two"]))
-    def change(self, pool, folder):
-        self.terms = pool, folder
-        self.office.rules(*POOLS[pool])
-        self.office.settings(f'[approval]\napprovers = ["cli:editor"]\n[publish]\nfolder = "out/{folder}"')
+    def __init__(self, office, seed):
+        self.office, self.random, self.now = office, Random(seed), datetime.now(UTC)
+        self.choose = self.random.choice
+        self.ids, self.shown, self.approved, self.files, self.tally = [], {}, {}, {}, Counter()
+        self.live = dict.fromkeys(["note", "zh/note"], (0, None))
+        put(office, "other.md", "Lunch is at noon.")
+        self.folder = self.pool = self.source = None
+        self.move_folder()
+        self.edit_rules()
+        self.edit_source()
 
-    @rule(crash_at=st.integers(0, 4))
-    def go_on(self, crash_at):
+    def play(self):
+        """With a correction and an edition waiting, each move in a random order, and answers between them."""
+        self.publish(lambda: self.submit("It is plain."))
+        self.submit(CITING)
+        self.translate()
+        moves = [self.edit_rules, self.move_folder, self.edit_source, self.wait, self.translate, self.submit]
+        moves += [lambda: self.publish(self.submit), lambda: self.publish(self.withdraw)]
+        moves.append(lambda: self.publish(lambda: self.submit(self.live["note"][1])))  # the same text again
+        for move in self.random.sample(moves, len(moves)):
+            move()
+            for job_id in self.random.sample(self.ids, len(self.ids)):
+                if self.choose([True, True, False]):
+                    self.give_an_answer(job_id, *self.choose(ANSWERS), back=self.choose([0] * 9 + [1]))
+                if self.choose([True, True, False]):
+                    self.go_on(job_id, crash_at=self.choose([0] * 8 + [1, 2, 2, 3]))
+
+    def publish(self, order):
+        """A new job that overtakes the others."""
+        if job_id := order():
+            self.give_an_answer(job_id, "approve", "cli:editor")
+            self.go_on(job_id)
+
+    def job(self, job_id):
+        return load_job(self.office.workspace.ledger, job_id)
+
+    def facts(self, job):
+        order = job.order
+        return Facts(
+            None if order.withdrawal else self.pool,
+            self.folder,
+            self.source if "fees" in job.text and not order.withdrawal else None,
+            self.live[order.name],
+            self.live["note"][1] if order.edition else None,
+        )
+
+    def edit_rules(self):
+        self.pool = self.choose([one for one in range(len(POOLS)) if one != self.pool])
+        self.office.rules(*POOLS[self.pool])
+
+    def move_folder(self):
+        self.folder = "two" if self.folder == "one" else "one"
+        self.office.settings(SETTINGS.format(self.folder), models=False)
+
+    def edit_source(self):
+        source = self.choose(list(SOURCES)[1:]) if self.source else "as it was"
+        self.source = "removed" if source == "restricted" else source  # a job cannot tell them apart
+        for name in ("fees.md", "new.md"):
+            (self.office.root / "library" / name).unlink(missing_ok=True)
+        for name, text, about in SOURCES[source]:
+            put(self.office, name, text, **about)
+
+    def wait(self):
+        self.now += timedelta(days=self.choose([1, 8]))
+        for job_id in (one for one in self.ids if self.choose([True, False, False])):
+            with suppress(RefusedError):
+                cancel(self.office.workspace, job_id, "cli:editor", self.now)
+
+    def submit(self, text=""):
+        order = Order(
+            draft=text or self.choose(TEXTS), name=self.choose(["note", "Note"]) if self.files else "note"
+        )
+        return self.take_on(submit(self.office.workspace, order, now=self.now))
+
+    def translate(self):
+        with suppress(InputError):  # nothing is live
+            self.take_on(
+                submit(self.office.workspace, Order(draft="很好。", edition_of="note"), now=self.now)
+            )
+
+    def withdraw(self):
+        with suppress(InputError):
+            return self.take_on(submit_withdrawal(self.office.workspace, "note", "It misled."))
+
+    def take_on(self, job):
+        self.ids.append(job.id)
+        self.go_on(job.id)
+        return job.id
+
+    def go_on(self, job_id, crash_at=0):
         """Resume, and die before that many commits, if not 0."""
-        job, commit, commits = reopen(self.office.workspace, self.id, self.now), sa.Connection.commit, []
+        job, commit, commits = reopen(self.office.workspace, job_id, self.now), sa.Connection.commit, []
 
         def mortal(connection):
             commits.append(connection)
@@ -69,57 +166,59 @@ class Team(RuleBasedStateMachine):
                 raise Crash
             commit(connection)
 
-        with suppress(Crash), patch.object(sa.Connection, "commit", mortal):
+        with suppress(Crash, ServiceError), patch.object(sa.Connection, "commit", mortal):
             while job.state == "running":
-                take_step(self.office.workspace, job, self.now)
-        if (job := self.job()).request:
-            self.shown.setdefault(job.request.id, (job.request.stage, job.text, self.terms, self.now))
+                try:
+                    take_step(self.office.workspace, job, self.now)
+                except InputError:  # what it was to withdraw or translate is gone
+                    job = cancel(self.office.workspace, job_id, "cli:editor", self.now)
+        self.look_at_the_destination(job := self.job(job_id))
+        if job.state in ENDED:
+            self.ids.remove(job.id)
+        if job.request:
+            self.shown.setdefault(job.request.id, (job.request.stage, job.text, self.facts(job), self.now))
 
-    @rule(
-        kind=st.sampled_from(["approve"] * 4 + ["revise", "revise", "dismiss"]),
-        by=st.sampled_from(["cli:editor"] * 4 + ["slack:U1"]),
-        back=st.sampled_from([0, 0, 0, 1, 2]),
-        text=TEXTS,
-        crash_at=st.none() | st.integers(0, 2),
-    )
-    def give_an_answer(self, kind, by, back, text, crash_at):
-        request = list(self.shown)[max(len(self.shown) - 1 - back, 0)]
+    def look_at_the_destination(self, job):
+        before = self.files
+        self.files = {
+            one: (one.read_text(), one.stat().st_ino) for one in self.office.root.glob("out/**/*.md")
+        }
+        for file in {file for file, _ in before.items() ^ self.files.items()}:
+            text, name = self.files.get(file, [None])[0], job.order.name
+            assert (job.text, self.facts(job)) == self.approved.pop(job.id)
+            if text is not None:
+                assert (file, text) == (self.office.root / f"out/{self.folder}/{name}.md", job.text)
+                assert ("guaranteed" in text, job.state == "cancelled") == (False, False)
+            if edition := job.order.edition:
+                assert job.texts[edition.revision] == self.live["note"][1]
+            self.live[name] = self.live[name][0] + 1, text
+            self.tally["withdrawn" if text is None else name] += 1
+
+    def give_an_answer(self, job_id, kind, by, back=0):
+        job = self.job(job_id)
+        request = job.requests[max(len(job.requests) - 1 - back, 0)].event.request
+        stage, shown, facts, asked = self.shown[request.id]
+        changed = [
+            name for name, old, new in zip(Facts._fields, facts, self.facts(job), strict=True) if old != new
+        ]
+        if (job.request, stage, kind, by, len(changed)) == (request, "publish", "approve", "cli:editor", 1):
+            self.tally[f"changed {changed[0]}"] += 1
         with suppress(RefusedError):
-            answer(
-                self.office.workspace,
-                request,
-                Ruling(kind, by, "Why not.", "B", text if kind == "revise" else None),
-                self.now,
-            )
-            stage, shown, terms, asked = self.shown[request]
-            assert (by, terms) == ("cli:editor", self.terms)
-            assert self.now - asked < timedelta(days=7)
+            ruling = Ruling(kind, by, "Why not.", "B", self.choose(TEXTS) if kind == "revise" else None)
+            answer(self.office.workspace, request.id, ruling, self.now)
+            assert (by, self.now - asked < timedelta(days=7)) == ("cli:editor", True)
+            assert request.kind == "delivery" or not {"rules", "folder", "source"} & set(changed)
             if (kind, stage) == ("approve", "publish"):
-                self.approved.add((shown, terms[1]))
-        if crash_at is not None:
-            self.go_on(crash_at)
-
-    @rule(days=st.sampled_from([1, 8]), giving_up=st.sampled_from([False] * 5 + [True]))
-    def wait(self, days, giving_up):
-        self.now += timedelta(days=days)
-        if giving_up:
-            with suppress(RefusedError):
-                cancel(self.office.workspace, self.id, "cli:editor", self.now)
-
-    @invariant()
-    def only_approved_text_is_out_and_once(self):
-        out = [(file.read_text(), file.parent.name) for file in self.office.root.glob("out/*/*.md")]
-        assert set(out) <= self.approved
-        assert len(self.office.events(Published)) <= 1
-        assert not any("guaranteed" in text for text, _ in out)
-        assert not out or self.job().state != "cancelled"
-
-    def teardown(self):
-        if hasattr(self, "folder"):
-            Team.publications += len(self.office.events(Published))
-            self.folder.cleanup()
+                self.approved[job.id] = shown, facts
 
 
-def test_nothing_unapproved_is_ever_published():
-    run_state_machine_as_test(Team, settings=settings(max_examples=40, stateful_step_count=14))
-    assert Team.publications >= 5  # or it would prove nothing
+def test_nothing_goes_out_unapproved_or_on_facts_that_have_changed(tmp_path):
+    tally = Counter()
+    for seed in (1, 4):
+        team = Team(office := Office(tmp_path / str(seed)), seed)
+        team.play()
+        tally += team.tally
+        published = [logged.job for logged in office.workspace.ledger.read(Published)]
+        assert len(published) == len(set(published))
+    # Or it would prove nothing: each kind of job went out, and each fact was once the only one to change.
+    assert tally.keys() == {"note", "zh/note", "withdrawn", *(f"changed {fact}" for fact in Facts._fields)}

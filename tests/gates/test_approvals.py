@@ -190,7 +190,7 @@ def test_a_change_that_was_asked_for_and_not_made_is_said(office, job):
 
 def test_a_file_that_has_appeared_since_is_not_replaced_unasked(office, job):
     office.answer(office.run(draft="Another text.", name="note"))
-    with pytest.raises(VoidedError, match="The destination changed"):
+    with pytest.raises(VoidedError, match="The destination and the published version changed"):
         office.answer(job)
     assert "It will replace published/note.md." in office.work(job).request.reasons
 

@@ -61,6 +61,8 @@ class Submitted(Event, name="submitted"):
     """The L2 and L3 rules that applied then, so that none can leave the job unnoticed."""
     base: str = ""
     """For a correction with no draft, the live text that it starts from."""
+    last_change: int | None = None
+    """The last event that had changed the document when this order was made from it."""
     rulings: tuple[KeptRuling, ...] = ()
     edition: Edition | None = None
     withdrawal: Withdrawal | None = None
@@ -83,6 +85,24 @@ class Revised(Event, name="revised"):
 
     def key_in(self, job: str) -> str:
         return f"revision/{job}/{self.revision}"
+
+
+class Rebased(Event, name="rebased"):
+    """Something that the job rests on had changed, and it goes on from what is true today."""
+
+    original: str = ""
+    """An edition's original. Like the other texts here, it is stored with the job."""
+    as_of: date | None = None
+    reopened: tuple[str, ...] = ()
+    """The rules under which no earlier verdict, waiver or dismissal counts."""
+    last_change: int = 0
+    """The last event that changed the document."""
+    conflict: bool = False
+    merged: str = ""
+    """The document's text, whose changes were merged with the job's into `revision`."""
+    revision: str = ""
+    rulings: tuple[KeptRuling, ...] = ()
+    """Those of the merged version."""
 
 
 class Observed(Event, name="observed"):

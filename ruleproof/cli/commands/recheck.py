@@ -27,10 +27,9 @@ def recheck(
     from tasks.intake.submission import document_name
     from tasks.publish.recheck.documents import recheck_documents
 
-    named = [document_name(name) for name in names or ()]
-    results = recheck_documents(
-        workspace_of(context), datetime.now(UTC), named, review=not no_review, each=check_each
-    )
+    workspace = workspace_of(context)
+    named = [document_name(workspace.ledger, name) for name in names or ()]
+    results = recheck_documents(workspace, datetime.now(UTC), named, review=not no_review, each=check_each)
     found, left = [one for one in results if one.rules], [one for one in results if one.unchecked]
     if as_json:
         unchecked = [

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import cache, cached_property
 
+from gates.approval.cited_sources import scope_today
 from rule_pool.detectors.base import Origins
 from rule_pool.documents import Document, fold
 from rule_pool.ledger.events.evidence import ClaimsJudged, Judgement
@@ -76,10 +77,7 @@ class SourceWatch:
         ]
 
     def _scope(self, version: Version) -> Scope:
-        """A text that was written as of an earlier day is about that day, and does not age."""
-        order = version.order
-        is_dated = order.as_of < self._workspace.today(version.job.submitted)
-        return Scope(order.as_of if is_dated else max(order.as_of, self._today), order.audience)
+        return scope_today(self._workspace, version.job, self._today)
 
     @cached_property
     def _library(self) -> Library:

@@ -1,0 +1,38 @@
+"""What other jobs did under a job's name that approving it would undo: a withdrawal, or a correction."""
+
+from collections.abc import Iterator
+
+from rule_pool.facts import Fact, Note, few
+from rule_pool.ledger.job import Job
+from rule_pool.ledger.store import Ledger
+from rule_pool.ledger.versions import PublishedDocument, find_document
+from rule_pool.text.merging import undone
+from rule_pool.text.shorten import clipped
+
+_MOST_QUOTED, _QUOTE_LENGTH = 10, 200
+
+
+def starting_text(ledger: Ledger, job: Job, document: PublishedDocument) -> str:
+    """The document's text when the job was submitted. A supplied draft is taken to be a change to that."""
+    earlier = [one for one in document.versions if one.job.delivered.seq <= job.started_from]
+    return job.texts.get(job.order.base) or (earlier[-1].text(ledger) if earlier else "")
+
+
+def would_undo(ledger: Ledger, job: Job, text: str) -> Iterator[Fact]:
+    """To publish over any of these takes a reason."""
+    if not (document := find_document(ledger, job.order.name)):
+        return
+    latest = document.latest
+    if (withdrawal := latest.withdrawal) and (asked := withdrawal.order.withdrawal):
+        yield Note.WAS_WITHDRAWN(
+            version=latest.number,
+            day=f"{withdrawal.delivered.ts:%Y-%m-%d}",
+            people=(approval.by for approval in withdrawal.approved_by),
+            reason=asked.reason,
+        )
+    if job.started_from < latest.job.delivered.seq <= job.knows_until:
+        if job.in_conflict:
+            yield Note.CONFLICT(version=latest.number)
+        if lost := undone(starting_text(ledger, job, document), text, latest.text(ledger)):
+            quotes = [f"“{clipped(sentence, _QUOTE_LENGTH)}”" for sentence in lost]
+            yield Note.UNDOES(version=latest.number, sentences=few(quotes, _MOST_QUOTED))

@@ -1,0 +1,74 @@
+"""Merging two changes to one text, sentence by sentence. Changes that touch the same sentence are not merged."""
+
+from difflib import SequenceMatcher
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from rule_pool.text.sentences import sentence_spans
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    pieces: tuple[str, ...]
+
+
+def merged(base: str, ours: str, theirs: str) -> str | None:
+    """Our text with their changes to the base, or None if the two conflict. It keeps our line endings."""
+    before, own, other = map(_pieces, (base, ours, theirs))
+    own_edits, other_edits = _edits(before, own), _edits(before, other)
+    if not other_edits:
+        return ours
+    if any(_clash(*pair) for pair in product(own_edits - other_edits, other_edits - own_edits)):
+        return None
+    for start, end, pieces in sorted(own_edits | other_edits, reverse=True):
+        before[start:end] = pieces
+    text = "".join(before)
+    if undone(base, text, theirs) or undone(base, text, ours):  # one moved what the other took out
+        return None
+    return text.replace("\n", "\r\n") if "\r\n" in ours else text
+
+
+def undone(base: str, text: str, theirs: str) -> list[str]:
+    """The sentences that they put in and the text lacks, then those that they took out and it has."""
+    before, now, other = (
+        dict.fromkeys(filter(None, map(str.strip, _pieces(one)))) for one in (base, text, theirs)
+    )
+    lacking = [one for one in other if one not in before and one not in now]
+    return lacking + [one for one in before if one not in other and one in now]
+
+
+def _pieces(text: str) -> list[str]:
+    """Each sentence of each line, with the white space before it."""
+    text, at, cuts = text.replace("\r\n", "\n"), 0, {0}
+    for line in text.split("\n"):
+        cuts |= {at + len(line[:end].rstrip()) for _, end in sentence_spans(line)}
+        if line.strip():
+            cuts.add(at + len(line.rstrip()))
+        at += len(line) + 1
+    return [text[start:end] for start, end in pairwise(sorted({*cuts, len(text)}))]
+
+
+def _edits(before: list[str], after: list[str]) -> set[_Edit]:
+    found = set()
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, before, after, False).get_opcodes():
+        pieces = tuple(after[new_start:new_end])
+        if tag == "replace" and len(pieces) == end - start:
+            found |= {_Edit(at, at + 1, (piece,)) for at, piece in enumerate(pieces, start)}
+        elif tag != "equal":
+            found.add(_Edit(start, end, pieces))
+    return found
+
+
+def _clash(one: _Edit, other: _Edit) -> bool:
+    """They overlap, both add at one place, or both add the same sentence, which would then stand twice."""
+    overlap = one.start < other.end and other.start < one.end
+    added = [set(filter(None, map(str.strip, edit.pieces))) for edit in (one, other)]
+    stranded = _strands(one, other) or _strands(other, one)
+    return overlap or stranded or one[:2] == other[:2] or not added[0].isdisjoint(added[1])
+
+
+def _strands(first: _Edit, second: _Edit) -> bool:
+    """The second adds to a line whose end the first cuts or extends, so its words would land in another."""
+    goes_on = bool(second.pieces) and not second.pieces[0].lstrip(" \t").startswith("\n")
+    return goes_on and first.end == second.start and len(first.pieces) != first.end - first.start

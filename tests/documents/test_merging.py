@@ -1,0 +1,51 @@
+"""Merging two changes to one text."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rule_pool.text.merging import merged
+
+BASE = "# Fees\n\nIt is $50. Pay in May.\n\n费用不变。请按时缴纳。\n"
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (("50", "80"), ("May", "June")),
+        (("不变", "上调"), ("按时", "尽快")),
+        (("缴纳。\n", "缴纳。\n\nThanks.\n"), ("按时", "尽快")),
+        ((" Pay in May.", ""), ("50", "80")),
+        (("\n", "\r\n"), ("# Fees", "# Dues")),
+    ],
+)
+def test_changes_to_different_sentences_are_both_kept(ours, theirs):
+    assert merged(BASE, BASE.replace(*ours), BASE.replace(*theirs)) == BASE.replace(*theirs).replace(*ours)
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (BASE.replace("50", "80"), BASE.replace("It is", "It was")),
+        (BASE.replace("May", "June"), BASE.replace(" Pay in May.", "")),
+        (BASE.replace("May.", "May. Or June."), BASE.replace("It is $50. Pay in May.\n\n", "")),
+        (f"{BASE}\nOne.\n", f"{BASE}\nTwo.\n"),
+        (f"{BASE}\nOne.\n", BASE.replace("May.", "May. One.")),
+        (BASE.replace(" Pay in May.", "") + "\nPay in May.\n", BASE.replace(" Pay in May.", "")),
+    ],
+)
+def test_changes_that_meet_are_not_merged(ours, theirs):
+    assert (merged(BASE, ours, theirs), merged(BASE, theirs, ours)) == (None, None)
+
+
+TEXTS = st.lists(st.sampled_from(["One.", "Two", "三。", " ", "\n", "\n\n", "- ", "\t"])).map("".join)
+
+
+@given(TEXTS, TEXTS)
+def test_a_change_on_one_side_comes_through_whole(base, changed):
+    assert (
+        merged(base, base, changed)
+        == merged(base, changed, base)
+        == merged(base, changed, changed)
+        == changed
+    )
