@@ -10,12 +10,13 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
+from gates.approval.answers import local_identity
 from gates.decision.pool import check_task_type, load_pool
 from rule_pool.documents import parse
 from rule_pool.job_secrets import names_and_reasons, secrets_of
 from rule_pool.ledger.excerpts import Excerpt, Hit
 from rule_pool.ledger.job import load_job
-from rule_pool.library.source import Scope, audiences
+from rule_pool.library.source import Scope, beyond
 from rule_pool.records import Format, Row
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import RefusedError, RuleproofError
@@ -23,8 +24,10 @@ from rule_pool.system.secrets import redact
 from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 from ruleproof import api
+from ruleproof.background import resume_detached
 from ruleproof.views import JobStatus
 from tasks.evidence.library import open_library
+from tasks.intake.submission import Order, check_open_to, submit
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -115,22 +118,25 @@ class Tools:
     ) -> JobStatus:
         """Start a job from a brief, a draft or both. It returns at once: follow it with job_status."""
         scope = self._scope(as_of, audience)
-        started = self._api.submit(
+        order = Order(
             brief,
-            draft=draft,
-            task_type=task_type,
-            name=name,
-            domains=domains,
-            audience=scope.audience,
-            as_of=scope.as_of,
-            wait=False,
+            draft,
+            task_type,
+            name,
+            domains,
+            scope.audience,
+            scope.as_of,
+            by=local_identity(),
+            by_agent=True,
         )
-        return self._masked(started)
+        job = submit(self._workspace.reloaded(), order)
+        resume_detached(self._workspace.root, job.id)
+        return self.job_status(job.id)
 
     def job_status(self, job: str) -> JobStatus:
         """A job's state, text and contracts. One that is `waiting` needs a person's answer."""
-        order = load_job(self._workspace.ledger, job).order
-        self._scope(None, order.audience)  # its contracts quote the sources of its audience
+        ledger = self._workspace.ledger
+        check_open_to(ledger, load_job(ledger, job).order, self._granted)
         return self._masked(self._api.job(job))
 
     def search_knowledge_base(
@@ -173,9 +179,9 @@ class Tools:
 
     def _scope(self, as_of: date | None, audience: str) -> Scope:
         """Whoever started the server says what it may show. An agent cannot widen that."""
-        if beyond := set(audiences(audience)) - set(audiences(self._granted)):
+        if closed := beyond(audience, self._granted):
             hint = "A person can start it with `ruleproof mcp --audience NAME`."
-            raise RefusedError(f"This server is not open to the audience {min(beyond)!r}.", hint=hint)
+            raise RefusedError(f"This server is not open to the audience {min(closed)!r}.", hint=hint)
         return Scope(as_of or self._workspace.reloaded().today(), audience or self._granted)
 
 

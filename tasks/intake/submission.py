@@ -13,11 +13,12 @@ from rule_pool.health.golden import filed_cases
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.store import Ledger
-from rule_pool.ledger.versions import name_in_use
+from rule_pool.ledger.versions import find_document, name_in_use
+from rule_pool.library.source import beyond
 from rule_pool.records import Role, SavedAs, suffix_for
 from rule_pool.rules.selection import applicable, critics_rule
 from rule_pool.rules.sensitive import Secrets
-from rule_pool.system.errors import InputError
+from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.system.files import check_text, digest
 from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
@@ -49,6 +50,7 @@ class Order:
     saved_as: SavedAs | None = None
     edition_of: str = ""
     language: str = ""
+    by_agent: bool = False
 
 
 def new_job_id() -> str:
@@ -80,10 +82,13 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         audience=fold_name(order.audience),
         mask={fold_name(domain): weight for domain, weight in order.mask.items()},
         by=order.by,
+        by_agent=order.by_agent,
         suffix=suffix_for(format),
     )
     submitted, given = as_correction(workspace, submitted, order.saved_as)
     submitted, originals = as_edition(workspace, submitted)
+    if order.by_agent:
+        check_open_to(workspace.ledger, submitted, order.audience)
     publisher_for(workspace, submitted.file_name).check()
     rules = applicable(workspace.rules, submitted.task_type)
     serious = {rule.id: rule.risk for rule in rules if rule.risk != "L1"}
@@ -98,6 +103,15 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         for text in (*given, *originals):
             ledger.append(text, job=job_id, key=text.key_in(job_id), now=now)
     return load_job(workspace.ledger, job_id)
+
+
+def check_open_to(ledger: Ledger, order: Submitted, audience: str) -> None:
+    """A job holds the text of its document and of an edition's original, so their audiences count with its own."""
+    names = (order.name, order.edition.of) if order.edition else (order.name,)
+    documents = filter(None, (find_document(ledger, name) for name in names))
+    if any(beyond(one.audience, audience) for one in (order, *(one.latest.order for one in documents))):
+        hint = "A person can start the server with `ruleproof mcp --audience NAME`."
+        raise RefusedError("This is for an audience that the request is not open to.", hint=hint)
 
 
 def _check_texts(order: Order) -> None:

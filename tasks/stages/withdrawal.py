@@ -35,6 +35,7 @@ def submit_withdrawal(workspace: Workspace, name: str, reason: str, *, by: str =
         name=name,
         suffix=live.order.suffix,
         task_type=live.order.task_type,
+        audience=live.order.audience,
         as_of=workspace.today(now),
         revision=out.revision,
         by=by,

@@ -2,6 +2,8 @@
 
 import asyncio
 import os
+import pty
+import subprocess
 
 import pytest
 from mcp import Client, StdioServerParameters
@@ -38,5 +40,12 @@ def test_an_agent_reads_checks_and_submits(prefect, office):
                 await asyncio.sleep(0.5)
                 status = await use("job_status", job=status["job"])
             assert (status["state"], status["stage"]) == ("waiting", "publish")
+            return status["request"]["id"]
 
-    asyncio.run(asyncio.wait_for(drive(), 280))
+    request = asyncio.run(asyncio.wait_for(drive(), 280))
+    refused = office.cli("approve", request, stdin=subprocess.DEVNULL)
+    assert refused.returncode == 1 and "a person at a terminal" in refused.stderr
+    keyboard, terminal = pty.openpty()
+    with os.fdopen(keyboard), os.fdopen(terminal) as stdin:
+        assert office.cli("approve", request, stdin=stdin).returncode == 0
+    assert office.json("audit")["publications"][0]["no_terminal"] == []

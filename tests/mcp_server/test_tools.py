@@ -3,9 +3,14 @@ import asyncio
 import pytest
 from mcp import Client
 
+from gates.approval.answers import local_identity
+from rule_pool.system.errors import RefusedError
 from ruleproof.api import Workspace
 from ruleproof.mcp import build_server
+from tasks.stages.loop import work
+from tasks.stages.withdrawal import submit_withdrawal
 from tests.library.shelves import put
+from tests.support.endpoint import scripted
 from tests.support.office import forbid, rule
 
 
@@ -71,3 +76,41 @@ def test_a_type_or_a_rule_in_full_width_letters_is_the_same_at_every_door(office
     checked = call(server, "check_text", text="It is flawless.", task_type=typed, short=True)
     assert [row["rule_id"] for row in checked.structured_content["rules"]] == ["A"]
     assert len(call(server, "list_rules", task_type=typed).structured_content["rules"]) == 2
+
+
+@pytest.fixture
+def submitted(office, monkeypatch):
+    """What `submit_job` says, with the job worked on here and not by Prefect."""
+    monkeypatch.setattr("ruleproof.mcp.resume_detached", lambda _, job: work(office.workspace, job))
+    monkeypatch.setattr("ruleproof.cli.run_job.carry_on", lambda _, job, **__: office.work(job))
+    return lambda granted="", **order: call(build_server(office.workspace, granted), "submit_job", **order)
+
+
+def test_no_tool_gives_a_restricted_documents_text(office, submitted):
+    office.publish("We shall buy Zenith.", name="plan", audience="board")
+    office.publish("我们将收购 Zenith。", name="zh/plan", edition_of="plan", audience="staff")
+    for name in ("plan", "Plan.md", "zh/plan"):
+        for granted, more in (
+            ("", {}),
+            ("staff", {"draft": "Mine."}),
+            ("staff,board", {"audience": "staff"}),
+        ):
+            result = submitted(granted, name=name, **more)
+            assert result.is_error and "not open to" in result.content[0].text
+    assert submitted("board", name="plan").structured_content["text"] == "We shall buy Zenith."
+    correction = office.run(name="plan", audience="all")
+    withdrawal = submit_withdrawal(office.workspace, "plan", "Off.", by="cli:editor")
+    for job in (correction, withdrawal):
+        assert call(build_server(office.workspace), "job_status", job=job.id).is_error
+
+
+def test_an_agent_cannot_clear_its_own_job_from_a_shell(office, endpoint, submitted, cli):
+    endpoint.scripts["reviewer"] = scripted(breaches={"J": "Plain"})
+    office.settings().rules(rule("J", risk="L3"))
+    request = submitted(draft="Plain.").structured_content["request"]["id"]
+    for answer in (("approve", request), ("dismiss", request, "J")):
+        with pytest.raises(RefusedError, match="a person at a terminal"):
+            cli(*answer, "--reason", "Fine.")
+    office.settings(f'[approval]\napprovers = ["{local_identity()}"]')
+    request = submitted(draft="Plain too.").structured_content["request"]["id"]
+    assert cli("approve", request, "--reason", "Fine.").exit_code == 3
