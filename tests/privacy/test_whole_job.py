@@ -1,10 +1,13 @@
 """One job with a secret, a restricted source and reasons planted in it, and a search of all that left."""
 
 import json
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 from gates.approval.answers import local_identity
 from rule_pool.ledger.events.runs import RunLinked
+from rule_pool.ledger.job import load_job
 from tasks.evolution.nightly import run_nightly
 from tests.evidence.scripts import checker, writer
 from tests.library.shelves import put
@@ -33,7 +36,7 @@ def in_prefect(prefect, office):
 
 
 def test_nothing_private_is_where_it_may_not_be(prefect, office, endpoint, slack, cli):
-    office.settings(slack.settings().replace(f'"slack:{EDITOR}"', json.dumps(me := local_identity())))
+    office.settings(slack.settings().replace(f'"slack:{EDITOR}"', json.dumps(local_identity())))
     put(office, "travel.md", f"{CLAIM}.")
     put(office, "pay.md", f"Hotels are capped at $900 a night for {RESTRICTED}.", audience="board")
     endpoint.scripts["writer"] = writer("NOT FOUND")
@@ -45,14 +48,20 @@ def test_nothing_private_is_where_it_may_not_be(prefect, office, endpoint, slack
         tell_slack(office)
         return job, job["request"] and job["request"]["id"]
 
+    def flag(job, quote, reason):
+        waiting = load_job(office.workspace.ledger, job["job"])
+        request = office.answer(waiting, "flag", reason, rule_id="TONE", quote=quote).request
+        tell_slack(office)
+        return request.id
+
     draft.write_text(f"{NUMBER} is her number, so act.\n\n<!-- {NUMBER} -->\n\n{kept}")
     job, request = step("run", "--draft", draft, "--domain", "travel", "--audience", "board")
     assert job["stage"] == "draft" and not endpoint.asked
     assert NUMBER in cli("show", job["job"]).output
-    _, request = step("flag", request, "TONE", "--quote", "so act", "--reason", f"{REASON} minds {NUMBER}.")
+    request = flag(job, "so act", f"{REASON} minds {NUMBER}.")
     draft.write_text(kept)
-    _, request = step("revise", request, "--file", draft, "--reason", f"{CHANGE} cut {NUMBER}.")
-    _, request = step("flag", request, "TONE", "--quote", "so hurry", "--reason", f"{REASON} minds.")
+    step("revise", request, "--file", draft, "--reason", f"{CHANGE} cut {NUMBER}.")
+    request = flag(job, "so hurry", f"{REASON} minds.")
     endpoint.scripts["writer"] = writer("NOT FOUND", edit=lambda passage: passage.replace(", so hurry", ""))
     _, request = step("revise", request, "--reason", f"{CHANGE} wants it calmer.")
     job, _ = step("approve", request, "--reason", f"{REASON} agrees.", code=0)
@@ -71,5 +80,14 @@ def test_nothing_private_is_where_it_may_not_be(prefect, office, endpoint, slack
 
     assert not leaks(own_prompts, other_prompts, slack.messages, history, files, report, digest, job["name"])
     for public in map(str, (other_prompts, files, report, names)):
-        assert not [mark for mark in (RESTRICTED, REASON, CHANGE, me) if mark in public]
-    assert REASON not in own_prompts and me not in own_prompts
+        assert not [mark for mark in (RESTRICTED, REASON, CHANGE) if mark in public]
+    assert REASON not in own_prompts
+    assert "cli:" not in str((own_prompts, other_prompts, files, names))  # the report compares approvers
+
+
+def test_a_draft_from_the_run_form_is_masked_in_the_runs_parameters(prefect, office):
+    start = f"from flows.pipeline import pipeline; pipeline(draft='It is {NUMBER}.', name='n-{NUMBER}')"
+    done = subprocess.run([sys.executable, "-c", start], cwd=office.root, capture_output=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    history = in_prefect(prefect, office)
+    assert history["flow_runs"][0]["parameters"]["draft"] == "It is ███-██-████." and not leaks(history)
