@@ -35,7 +35,9 @@ def matches_of(workspace: Workspace, job: Job) -> Secrets:
     secrets = replace(secrets, waived=frozenset(_waived(job, {rule.id for rule in secrets.rules})))
     for revision, text in job.texts.items():
         found = (seen for event in job.observed if event.revision == revision for seen in event.observations)
-        secrets = secrets.matched_in(parse(text, job.formats[revision]), found)
+        secrets = secrets.matched_in(
+            parse(text, job.formats[revision]), (one for seen in found for one in seen.evidence)
+        )
     return secrets
 
 

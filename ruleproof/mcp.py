@@ -95,7 +95,7 @@ class Tools:
         checked, which is not a pass. Otherwise you get a row for every rule, which can be very long.
         """
         rows = self._api.check(text, task_type=task_type, review=review, format=format)
-        rows = self._secrets(task_type).matched_in(parse(text, format), rows).quoted_in(rows)(rows)
+        rows = self._secrets(task_type).in_checked(parse(text, format), rows)(rows)
         not_checked: dict[str, list[str]] = {}
         for row in rows:
             if row.status == "unknown":

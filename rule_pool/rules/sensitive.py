@@ -1,6 +1,6 @@
 """What sensitive rules match, and keeping it out of whatever leaves the workspace."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, is_dataclass, replace
 from enum import Enum
@@ -14,7 +14,7 @@ from rule_pool.detectors.forbid import Forbid
 from rule_pool.detectors.forbid_pattern import ForbidPattern
 from rule_pool.detectors.replace import Replace
 from rule_pool.documents import Document, parse
-from rule_pool.records import Observation
+from rule_pool.records import Evidence, Observation
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import applicable
 from rule_pool.text.blotting import Blotter, is_telling, letters, whole_word
@@ -26,6 +26,7 @@ T = TypeVar("T")
 _OURS = frozenset(
     {"id", "job", "key", "request", "rule_id", "revision", "version", "base", "earlier", "detectors"}
     | {"kind", "stage", "step", "state", "status", "answer", "observer", "format", "doc_id"}
+    | {"risk", "tier", "grade", "decision", "said"}
 )
 _OURS_WHOLE = ("binding", "formats", "authors")
 
@@ -53,8 +54,8 @@ class Secrets:
     def with_words(self, words: Iterable[str]) -> Self:
         return replace(self, words=self.words.union(words))
 
-    def matched_in(self, document: Document, found: Iterable[Observation] = ()) -> Self:
-        """Also what the detectors match anywhere in a document, and each piece of that which `found` quotes."""
+    def matched_in(self, document: Document, quoted: Iterable[Evidence] = ()) -> Self:
+        """Also what the detectors match anywhere in a document, and each piece of it that is `quoted`."""
         try:
             spans = set(_matches(document, self._checks))
         except CannotCheckError:  # a pattern ran out of time, so any of it may be a secret
@@ -63,7 +64,7 @@ class Secrets:
         spans = {span for span in spans if letters(source[slice(*span)]) not in self._waived}
         words = [form for span in spans for form in _forms(document, *span)]
         caught = Spans(spans)
-        for start, end in (document.span(one) for seen in found for one in seen.evidence) if spans else ():
+        for start, end in map(document.span, quoted) if spans else ():
             if (start, end) not in spans and caught.overlap(start, end):
                 pieces = (source[max(start, first) : min(end, last)] for first, last in spans)
                 words += filter(is_telling, pieces)
@@ -74,6 +75,10 @@ class Secrets:
         ids = {rule.id for rule in self.rules}
         breaches = (seen for seen in found if seen.rule_id in ids and seen.status in ("violated", "waived"))
         return self.with_words(one.quote for seen in breaches for one in seen.evidence)
+
+    def in_checked(self, document: Document, found: Sequence[Observation]) -> Self:
+        """All that a check of a document, and what it `found`, could give away."""
+        return self.matched_in(document, (one for seen in found for one in seen.evidence)).quoted_in(found)
 
     def sought_in(self, value: object) -> Self:
         """Also what the detectors match in any string of a value."""

@@ -77,6 +77,14 @@ def test_check_keeps_positions_and_a_baseline_holds_no_words(office, cli):
     assert cli("check", "a.md", "--baseline", "known.json").exit_code == 1
 
 
+def test_compare_prints_no_secret(office, cli):
+    (office.root / "a.md").write_text(DRAFT)
+    (office.root / "b.md").write_text("她的号码已存档。\n")
+    done = cli("compare", "a.md", "b.md", "--json")
+    assert done.exit_code == 1 and "███" in str(json.loads(done.stdout)) and "731" not in done.output
+    assert not leaks(done.output)
+
+
 def test_the_starter_masks_identity_numbers(office, cli):
     cli("init", "new")
     (office.root / "a.md").write_text(DRAFT)

@@ -27,6 +27,7 @@ def compare(
 ) -> None:
     """Compare a text with its translation: figures, links, footnotes, code, tables, sections and terms."""
     from rule_pool.documents import read_document
+    from rule_pool.job_secrets import sensitive_rules
     from tasks.editions.differences import differences, paired
 
     workspace = workspace_of(context) if review or context.obj else Workspace.nearest()
@@ -44,6 +45,10 @@ def compare(
             raise InputError("No reviewer is set.", hint="Name one under [roles.default] in ruleproof.toml.")
         in_meaning, unchecked = compare_meaning(reviewer, edition_rule(workspace.settings), pairs)
         found += in_meaning
+    if workspace:
+        secrets = sensitive_rules(workspace, task_type)
+        secrets = secrets.matched_in(documents[0], (one.original for one in found if one.original))
+        found = secrets.matched_in(documents[1], (one.edition for one in found if one.edition))(found)
     if as_json:
         print_json({"differences": [one.model_dump() for one in found], "unchecked": unchecked or None})
     elif found:

@@ -55,7 +55,7 @@ class Checked:
     ) -> Self:
         """What is printed may end in a CI log, so it is masked. Every position holds."""
         if comments or any(row.evidence for row in rows):
-            secrets = secrets.matched_in(document, rows).quoted_in(rows)
+            secrets = secrets.in_checked(document, rows)
         rows, comments, source = secrets((rows, comments, document.source))
         quoted = (evidence for row in rows for evidence in row.evidence if evidence.quote)
         excerpts = {evidence: _excerpt(source, document.span(evidence), evidence) for evidence in quoted}

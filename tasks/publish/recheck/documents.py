@@ -133,8 +133,8 @@ class _Recheck:
             note = f"{version.published.location} is missing or is a link, so the approved text was checked."
             rows.append(_as(_FILE, "unknown", note=note))
         if any(row.evidence for row in rows):  # they go to Slack, Prefect and CI
-            secrets = Secrets.under(self._workspace.rules, order.task_type).matched_in(live.document, rows)
-            rows = secrets.quoted_in(rows).out_of(rows)
+            secrets = Secrets.under(self._workspace.rules, order.task_type).in_checked(live.document, rows)
+            rows = secrets.out_of(rows)
         violated = tuple(row for row in rows if row.status == "violated")
         unchecked = tuple(row for row in rows if row.status == "unknown")
         return Result(published.name, version, violated, unchecked, live.edited, self._command(published))
