@@ -116,8 +116,10 @@ def test_a_files_format_lasts_until_a_person_supplies_another(office):
     job = office.run_file("a.rst", "In yaml.\n\n.. note::\n\n    Or yaml::\n\n       yaml\n")
     assert job.text == "In YAML.\n\n.. note::\n\n    Or YAML::\n\n       yaml\n"
     assert job.formats[job.revision] == "rst"
-    job = office.answer(job, "revise", "Mine.", text="A\n\n    yaml\n", saved_as=SavedAs(format="text"))
-    assert job.text == "A\n\n    YAML\n"
+    job = office.run_file("a.md", "A\n\n    yaml\n")
+    assert row(job, "A").status == "applied"  # in Markdown, that is code
+    job = office.answer(job, "revise", "Mine.", text="B\n\n    yaml\n", saved_as=SavedAs(format="text"))
+    assert row(job, "A").status == "violated"
 
 
 def test_a_finding_that_conversion_drops_outlasts_other_edits(office):
