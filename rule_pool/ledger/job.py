@@ -262,7 +262,9 @@ class Job:
                 self.approvals.append(logged)  # type: ignore[arg-type]
             case events.Lapsed(cause="voided"):
                 self.approval, self.first_round, self.second_look = None, self.round + 1, True
-                self._go("publish" if self.order.withdrawal else "gate" if self.is_unwritten else "review")
+                # These gates stand before the reviewer, who must not get a text that they would still hold.
+                again: Step = "gate" if self.stage in ("draft", "absorb") else "review"
+                self._go("publish" if self.order.withdrawal else again)
             case events.Lapsed():
                 self._go("deliver" if self.publishing else "gate")
                 self.state = "waiting"

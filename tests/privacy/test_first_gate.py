@@ -2,6 +2,7 @@
 
 import pytest
 
+from rule_pool.system.errors import RefusedError
 from tests.privacy.planted import NUMBER, prompts
 from tests.support.endpoint import scripted
 from tests.support.office import forbid, row, rule
@@ -35,6 +36,15 @@ def test_so_does_one_in_a_text_supplied_later(red_line, endpoint, text):
     )
     assert job.request.held == ("CODE",) and "Very very" not in prompts(endpoint)
     assert red_line.answer(job, reason="It is announced.").request.stage == "publish"
+
+
+def test_a_request_that_is_void_lets_no_model_past_its_gate(red_line, endpoint):
+    job = red_line.run(draft="It is Bluebird.")
+    red_line.rules(forbid("CODE", "Bluebird", "Redwing", risk="L3"), rule("TONE", "Be calm."))
+    with pytest.raises(RefusedError):
+        red_line.answer(job, reason="It is announced.")
+    again = red_line.work(job).request
+    assert again.id != job.request.id and (again.held, endpoint.asked) == (("CODE",), [])
 
 
 def test_a_waiver_in_the_prose_does_not_cover_a_comment_added_later(red_line, endpoint):
