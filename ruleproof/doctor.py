@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from flows.runtime.address import server_in_use
-from gates.decision.admission import admission_notes
+from gates.decision.reviewer_admission import admission_notes
 from rule_pool.health.golden import CASES_FOLDER, filed_cases
 from rule_pool.ledger.chain import verify_chain
 from rule_pool.records import Role

@@ -35,7 +35,7 @@ class RuleVerdict:
 
 
 @dataclass(frozen=True)
-class History:
+class JobMemory:
     """What a job remembers when it looks at one revision. A lone check remembers nothing."""
 
     revision: str = ""
@@ -45,7 +45,7 @@ class History:
     corrected: frozenset[str] = frozenset()
 
 
-def history_of(job: "Job", revision: str) -> History:
+def memory_of(job: "Job", revision: str) -> JobMemory:
     rulings = Rulings.of(job)
     violated = frozenset(
         seen.rule_id
@@ -58,7 +58,9 @@ def history_of(job: "Job", revision: str) -> History:
     rows = (
         row for event in job.contracts if event.contract.revision != revision for row in event.contract.rules
     )
-    return History(revision, rulings, violated, frozenset(r.rule_id for r in rows if r.status == "corrected"))
+    return JobMemory(
+        revision, rulings, violated, frozenset(r.rule_id for r in rows if r.status == "corrected")
+    )
 
 
 def views_of(
@@ -73,7 +75,7 @@ def views_of(
 
 
 def compile_rows(
-    rules: Mapping[str, PoolEntry], views: Mapping[tuple[str, str], Views], history: History
+    rules: Mapping[str, PoolEntry], views: Mapping[tuple[str, str], Views], memory: JobMemory
 ) -> tuple[Row, ...]:
     rows = {}
     for rule_id, entry in rules.items():
@@ -89,7 +91,7 @@ def compile_rows(
             warnings=entry.warnings,
             disputed=_disputed(seen),
             judge_record=seen["reviewer"].judge_record if "reviewer" in seen else None,
-            **vars(_verdict(entry, seen, history)),
+            **vars(_verdict(entry, seen, memory)),
         )
     for stronger, weaker in opposites(rules):
         pair = rows[stronger.rule.id], rows[weaker.rule.id]
@@ -97,16 +99,16 @@ def compile_rows(
     return tuple(rows.values())
 
 
-def _verdict(entry: PoolEntry, views: Views, history: History) -> RuleVerdict:
+def _verdict(entry: PoolEntry, views: Views, memory: JobMemory) -> RuleVerdict:
     """Any standing violation wins, then anything unchecked; only what is left is clean."""
     rule = entry.rule
     if entry.masked:
         return RuleVerdict("not_applicable", f"masked: the {rule.domain} domain is silenced")
     if entry.out_of_scope:
         return RuleVerdict("not_applicable", entry.out_of_scope)
-    standing_violation, ruled = _violations(views, history)
+    standing_violation, ruled = _violations(views, memory)
     if standing_violation:
-        return replace(standing_violation, returned=rule.id in history.corrected)
+        return replace(standing_violation, returned=rule.id in memory.corrected)
 
     judge: Observer = "critic" if "critic" in views else "auditor" if "auditor" in views else "reviewer"
     needed: list[Observer] = [judge] if rule.judged else []
@@ -114,7 +116,7 @@ def _verdict(entry: PoolEntry, views: Views, history: History) -> RuleVerdict:
         needed.append("detector")
     for observer in needed:
         if (seen := views.get(observer)) and (seen.status == "unknown" or seen.unchecked):
-            if vouched := history.rulings.vouching(history.revision, seen):
+            if vouched := memory.rulings.vouching(memory.revision, seen):
                 return ruled or _by_person(vouched)
             if seen.unchecked:
                 return RuleVerdict(
@@ -133,10 +135,10 @@ def _verdict(entry: PoolEntry, views: Views, history: History) -> RuleVerdict:
 
     observer = next((o for o in needed if views[o].status != "not_applicable"), needed[0])
     verdict = _as_seen(observer, views[observer])
-    return replace(verdict, status="corrected") if rule.id in history.violated else verdict
+    return replace(verdict, status="corrected") if rule.id in memory.violated else verdict
 
 
-def _violations(views: Views, history: History) -> tuple[RuleVerdict | None, RuleVerdict | None]:
+def _violations(views: Views, memory: JobMemory) -> tuple[RuleVerdict | None, RuleVerdict | None]:
     """The violation that still stands, and otherwise the waiver or dismissal that answers it."""
     standing = waived = dismissed = None
     for observer in _AUTHORITY:
@@ -147,7 +149,7 @@ def _violations(views: Views, history: History) -> tuple[RuleVerdict | None, Rul
             continue
         left, excused = [], None
         for evidence in findings(seen):
-            if not (ruled := history.rulings.on_finding(history.revision, observer, seen, evidence)):
+            if not (ruled := memory.rulings.on_finding(memory.revision, observer, seen, evidence)):
                 left.append(evidence)
             elif ruled.kind == "dismissed":
                 dismissed = _by_person(ruled)

@@ -8,6 +8,7 @@ from gates.approval.dismissals import opinions
 from gates.slack.blocks import Block, context, inert, length, listed, plain, section
 from rule_pool.ledger.job import Job
 from rule_pool.records import Request
+from rule_pool.text.line_endings import is_unchanged
 
 REASON = "reason"
 _LONGEST_INPUT = 3000
@@ -52,7 +53,7 @@ def ruling_in(view: dict[str, Any], by: str, job: Job) -> Ruling:
         return (state.get("selected_option") or state).get("value") or ""
 
     text = entered("text")
-    edited = text.strip() and text.strip().splitlines() != job.text.strip().splitlines()
+    edited = text.strip() and not is_unchanged(job.text, text)
     new_text = text if edited else None
     quote = entered("quote")
     if finding := entered("finding"):  # one that has since gone names nothing, and is refused

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from rule_pool.health.golden import Case, examples_of, latest, one_line, open_to, taught_cases
-from rule_pool.health.twins import twins
+from rule_pool.health.near_copies import twins
 from rule_pool.health.wordings import are_outdated
 from rule_pool.ledger.events.evolution import Calibrated, RuleScore
 from rule_pool.records import JudgeRecord

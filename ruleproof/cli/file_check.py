@@ -20,7 +20,7 @@ from tasks.check.known import Known, Marker
 
 if TYPE_CHECKING:
     from tasks.check.baseline import Baseline
-    from tasks.check.panel import Panel
+    from tasks.check.file_critics import Panel
     from tasks.check.since import Since
 
 STDIN = Path("-")

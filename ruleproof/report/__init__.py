@@ -10,8 +10,8 @@ from rule_pool.rules.sensitive import Secrets
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from ruleproof.report.charts import charts
+from tasks.evolution.judge_records import JUDGE_COLUMNS, judge_records
 from tasks.evolution.proposals import proposals
-from tasks.evolution.records import JUDGE_COLUMNS, judge_records
 from tasks.evolution.wording import describe_fatigue
 
 _PASSAGES = 4

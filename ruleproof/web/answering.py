@@ -10,6 +10,7 @@ from gates.approval.requests import cancel, reopen
 from rule_pool.ledger.events.jobs import Answer
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.system.errors import InputError, RefusedError, VoidedError
+from rule_pool.text.line_endings import is_unchanged
 from ruleproof.background import resume_detached
 from ruleproof.web.job_page import job_of, render_job
 from ruleproof.web.visit import Visit, go_to
@@ -56,7 +57,7 @@ def _ruling(visit: Visit, job: Job) -> Ruling:
     ):
         raise InputError("That is not an answer to this job.")
     text = visit.typed("text") if "text" in visit.form else None
-    if text is not None and text.splitlines() == job.text.splitlines():
+    if text is not None and is_unchanged(job.text, text):
         raise InputError("The text is as it was.", hint="Edit it, or ask the writer for changes.")
     return Ruling(
         cast(Answer, kind),

@@ -12,8 +12,8 @@ from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.records import STAGES
 from rule_pool.text.language import language_of
 from ruleproof.views import JobSummary
-from ruleproof.web.beside import side_by_side
 from ruleproof.web.margin import annotated
+from ruleproof.web.side_by_side import side_by_side
 from ruleproof.web.visit import Visit
 
 _IN_THE_MARGIN = ("findings", "waivers", "judge's record", "critics' points")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
-from gates.decision.contracts import History, Views, compile_rows
+from gates.decision.contracts import JobMemory, Views, compile_rows
 from gates.decision.pool import PoolEntry, for_language, in_force
 from rule_pool.detectors.base import Home, Origins
 from rule_pool.documents import Document
@@ -11,7 +11,7 @@ from rule_pool.rules.allowances import with_allowances
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
 from tasks.check.known import Known
-from tasks.check.unread import unless_empty, with_original, with_unread_parts
+from tasks.check.unread import unknown_if_no_text, with_findings_lost_in_conversion, with_unread_parts
 
 Judge = Callable[[Sequence[Rule]], Sequence[Observation]]
 """Gives a verdict on each rule, in order."""
@@ -34,8 +34,8 @@ class Observations:
     def has_verdict(self, observer: Observer, rule: Rule, agent: str = "") -> bool:
         return observer in self._views.get((rule.id, rule.version), {})
 
-    def history(self) -> History:
-        return History()
+    def memory(self) -> JobMemory:
+        return JobMemory()
 
 
 class TextCheck:
@@ -74,8 +74,8 @@ class TextCheck:
         if published:
             found = with_unread_parts(document, rules, found)
         if conversion:
-            found = with_original(*conversion, rules, found)
-        found = unless_empty(document, found)
+            found = with_findings_lost_in_conversion(*conversion, rules, found)
+        found = unknown_if_no_text(document, found)
         self.observations.add("detector", found)
         return found
 
@@ -95,12 +95,12 @@ class TextCheck:
             self.add_verdicts(observer, (with_allowances(self.document, *pair) for pair in pairs), agent)
 
     def add_verdicts(self, observer: Observer, verdicts: Iterable[Observation], agent: str = "") -> None:
-        found = unless_empty(self.document, verdicts)
+        found = unknown_if_no_text(self.document, verdicts)
         self.observations.add(observer, map(self._known.without_old, found) if self._known else found, agent)
 
     def rows(self) -> tuple[Row, ...]:
         """One for every rule. A rule that nobody tried is `unknown`, and has no observer."""
-        return compile_rows(self.pool, self.observations.views(), self.observations.history())
+        return compile_rows(self.pool, self.observations.views(), self.observations.memory())
 
 
 def try_rule(rule: Rule, document: Document, judge: Judge | None) -> Row:

@@ -17,7 +17,7 @@ from rule_pool.text.shorten import clipped, some_of
 NO_TEXT = "It has no text to check."
 
 
-def unless_empty(document: Document, observations: Iterable[Observation]) -> list[Observation]:
+def unknown_if_no_text(document: Document, observations: Iterable[Observation]) -> list[Observation]:
     """Finding nothing wrong in no text at all is no pass."""
     if document.has_prose:
         return list(observations)
@@ -72,7 +72,7 @@ def _with_parted_phrases(
     return [_with_doubt(seen, doubts.get(seen.rule_id)) for seen in observations]
 
 
-def with_original(
+def with_findings_lost_in_conversion(
     original: Document, converted: Document, rules: Sequence[Rule], observations: Sequence[Observation]
 ) -> list[Observation]:
     """A finding that `check` makes in a file must not vanish because a job converts it."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from gates.decision.admission import shortfall
+from gates.decision.reviewer_admission import shortfall
 from rule_pool.documents import parse
 from rule_pool.health.casebook import tally, wording_of
 from rule_pool.health.golden import CASES_FOLDER, Case, golden_cases
-from rule_pool.health.twins import twins
+from rule_pool.health.near_copies import twins
 from rule_pool.ledger.events.evolution import (
     AgentScore,
     Calibrated,

@@ -6,6 +6,7 @@ from typing import Any
 
 from rule_pool.detectors.conventions.vocabulary import FUNCTION, is_everyday
 from rule_pool.documents import fold
+from rule_pool.text.folding import has_han
 from rule_pool.text.sentences import count_words
 from rule_pool.text.shorten import clipped
 
@@ -120,7 +121,7 @@ def is_term(text: str, most: int = 4) -> bool:
     )
     return (
         bool(re.search(r"\w", text))
-        and count_words(text) <= (most if text.isascii() else 2 * most)
+        and count_words(text) <= (2 * most if has_han(text) else most)
         and not sentence
     )
 

@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 
-from gates.decision.admission import admission_notes
 from gates.decision.pool import check_task_type
+from gates.decision.reviewer_admission import admission_notes
 from rule_pool.health.golden import filed_cases
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job

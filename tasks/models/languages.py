@@ -9,7 +9,7 @@ from statistics import mean
 from rule_pool.documents import Document
 from rule_pool.health.casebook import tally
 from rule_pool.health.golden import Case
-from rule_pool.health.twins import twins
+from rule_pool.health.near_copies import twins
 from rule_pool.records import JudgeRecord
 from rule_pool.rules.rule import Rule
 from rule_pool.settings.health import Calibration

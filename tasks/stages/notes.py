@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from gates.approval.replacing import Replaced
-from gates.decision.admission import admission_notes
 from gates.decision.pool import PoolEntry
+from gates.decision.reviewer_admission import admission_notes
 from rule_pool.documents import Document, parse
 from rule_pool.facts import Fact, Note, Phrase, few
 from rule_pool.ledger.job import Job

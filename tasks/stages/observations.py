@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from gates.decision.contracts import History, Views, history_of, views_of
+from gates.decision.contracts import JobMemory, Views, memory_of, views_of
 from gates.decision.pool import PoolEntry
 from rule_pool.ledger.events.jobs import Observed
 from rule_pool.ledger.journal import Journal
@@ -35,8 +35,8 @@ class RecordedObservations(Observations):
             return False
         return not (self._job.second_look and observer == "reviewer" and seen.status == "unknown")
 
-    def history(self) -> History:
-        return history_of(self._job, self._revision)
+    def memory(self) -> JobMemory:
+        return memory_of(self._job, self._revision)
 
     def _by(self, observer: Observer, agent: str) -> dict[tuple[str, str], Observation]:
         own = (event for event in self._job.observed if (event.observer, event.agent) == (observer, agent))

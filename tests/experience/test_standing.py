@@ -6,7 +6,7 @@ from datetime import date
 import pytest
 
 from gates.approval.summary import summarise
-from gates.decision.contracts import History, compile_rows
+from gates.decision.contracts import JobMemory, compile_rows
 from gates.decision.pool import pool_entry, with_feedback
 from rule_pool.documents import parse
 from rule_pool.records import Observation
@@ -36,7 +36,7 @@ def settled(**rules):
         (id, "1"): {"reviewer": Observation(rule_id=id, version="1", status=status, note=f"{id} says so.")}
         for id, (_, status) in rules.items()
     }
-    return {one.rule_id: one for one in compile_rows(pool, views, History())}
+    return {one.rule_id: one for one in compile_rows(pool, views, JobMemory())}
 
 
 def against(entry, *others):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from gates.decision.admission import admission_notes
+from gates.decision.reviewer_admission import admission_notes
 from rule_pool.health.golden import golden_cases
 from rule_pool.ledger.events.evolution import AgentScore, Calibrated
 from rule_pool.system.errors import InputError, RefusedError, ServiceError

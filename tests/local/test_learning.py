@@ -11,10 +11,10 @@ from rule_pool.documents import parse
 from rule_pool.health.likeness import keywords
 from rule_pool.system.errors import InputError
 from tasks.check.document import check_document
-from tasks.evolution.records import judge_records
+from tasks.evolution.judge_records import judge_records
 from tasks.models import local
 from tasks.models.local.protocol import Scores
-from tasks.models.taught import features, wording
+from tasks.models.taught import by_wording, features
 from tests.support.endpoint import scripted
 from tests.support.office import row, rule
 
@@ -55,7 +55,9 @@ def read(office, monkeypatch):
     monkeypatch.setattr(features, "encode", encode)
     monkeypatch.setattr(local, "find_spec", lambda name: True)
     monkeypatch.setattr(
-        wording, "entailment", lambda _, pairs: {pair: Scores(entailment="Rush" in pair[0]) for pair in pairs}
+        by_wording,
+        "entailment",
+        lambda _, pairs: {pair: Scores(entailment="Rush" in pair[0]) for pair in pairs},
     )
     (office.root / "small").mkdir()
     (office.root / "small/config.json").write_text('{"id2label": {"0": "entailment"}}')

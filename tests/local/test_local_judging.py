@@ -16,7 +16,7 @@ from rule_pool.text.language import language_of
 from tasks.models import local
 from tasks.models.local.protocol import Scored, Scores
 from tasks.models.roles import make_model
-from tasks.models.taught.wording import judge_by_wording
+from tasks.models.taught.by_wording import judge_by_wording
 from tasks.review.judging import judge
 
 CONFIGS = {

@@ -97,7 +97,7 @@ def check(
     recording = _baseline(write_baseline, workspace, may_be_new=True)
     review, panel = review or critics, None
     if critics:
-        from tasks.check.panel import Panel
+        from tasks.check.file_critics import Panel
 
         panel = Panel(workspace, task_type)
     checker = Checker(

@@ -32,7 +32,7 @@ def health(
     """Score every rule from the ledger, and flag the ones that need attention."""
     from gates.approval.fatigue import fatigue
     from rule_pool.health.assessment import assess
-    from tasks.evolution.records import JUDGE_COLUMNS, judge_records
+    from tasks.evolution.judge_records import JUDGE_COLUMNS, judge_records
     from tasks.evolution.wording import describe_fatigue
 
     workspace, at = workspace_of(context), _moment(as_of.strip())

@@ -57,7 +57,7 @@ def _described(result: "Result") -> dict[str, Any]:
 
 
 def _print(results: Sequence["Result"]) -> None:
-    from tasks.publish.recheck.notices import in_words
+    from tasks.publish.recheck.notices import finding_line
 
     for result in results:
         if not (result.rules or result.unchecked or result.edited):
@@ -66,7 +66,7 @@ def _print(results: Sequence["Result"]) -> None:
         for row in result.rules:
             for finding in row.evidence or (Evidence(note=row.note),):
                 place = f"{finding.line}:{finding.column} " if finding.quote else ""
-                say(f"  {row.rule_id} {row.risk} {place}{in_words(finding)}")
+                say(f"  {row.rule_id} {row.risk} {place}{finding_line(finding)}")
         for row in result.unchecked:
             say(f"  {row.rule_id} {row.risk} is unknown: {row.note}")
         say(f"  Start with: {result.command}\n")

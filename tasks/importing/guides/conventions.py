@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rule_pool.documents import fold
+from rule_pool.text.folding import has_han
 from rule_pool.text.sentences import last_sentence
 from tasks.importing.guides.cues import CUES
 from tasks.importing.guides.cues.cue import HEADING, Cue
@@ -102,7 +103,7 @@ def _in_full(said: str, previous: str, line: Line) -> str:
         fold(last_sentence(unmarked(line.lead))) or heading
     )
     if in_donts and not re.match(DENIAL, said):
-        return f"avoid {said}" if said.isascii() else f"避免{said}"
+        return f"避免{said}" if has_han(said) else f"avoid {said}"
     return said
 
 

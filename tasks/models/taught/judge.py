@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from rule_pool.documents import Document, Passage, parse
 from rule_pool.health.casebook import Casebook, tally
 from rule_pool.health.golden import one_line, sentences_of
-from rule_pool.health.twins import twins
+from rule_pool.health.near_copies import twins
 from rule_pool.records import Evidence, JudgeRecord, Observation
 from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
@@ -20,11 +20,11 @@ from rule_pool.system.batches import in_batches
 from rule_pool.system.files import digest
 from tasks.models.languages import ordinary_sentences, records_by_language
 from tasks.models.model import Model
+from tasks.models.taught.by_wording import judge_by_wording
 from tasks.models.taught.cache import Cache
 from tasks.models.taught.features import Reader, Vectors
 from tasks.models.taught.fitting import Regression, margins
 from tasks.models.taught.lessons import Lesson
-from tasks.models.taught.wording import judge_by_wording
 
 METHOD = "4"
 """Change it with the features or the fitting, so that cached fits, records and verdicts are made again."""

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from rule_pool.documents import Passage
 from rule_pool.health.golden import LONGEST_PASSAGE, Case, one_line, sentences_of
-from rule_pool.health.twins import twins
+from rule_pool.health.near_copies import twins
 from rule_pool.rules.rule import Rule
 from rule_pool.text.language import is_foreign
 from tasks.models.taught.statements import asks_for_something

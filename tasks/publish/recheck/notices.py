@@ -31,7 +31,7 @@ def announce(ledger: Ledger, results: Sequence[Result], now: datetime) -> list[s
     return [f"Live documents with something new: {len(news)}.", *lines] if news else []
 
 
-def in_words(finding: Evidence) -> str:
+def finding_line(finding: Evidence) -> str:
     quote = f"“{clipped(finding.quote, 100)}” " if finding.quote else ""
     return " ".join(f"{quote}{clipped(finding.note, 300)}".split())
 
@@ -42,7 +42,7 @@ def _each(rows: Iterable[Row]) -> dict[tuple[str, str], str]:
         (
             row.rule_id,
             one.quote + one.note if row.observer == "detector" else one.quote,
-        ): f"{row.rule_id}: {in_words(one) or row.note}"
+        ): f"{row.rule_id}: {finding_line(one) or row.note}"
         for row in rows
         for one in findings(row)
     }
