@@ -204,3 +204,17 @@ def test_a_run_that_it_left_suspended_under_up_is_resumed_and_published(stored):
         assert "Approved by" in stack.reaches(run["id"], "Published")["state"]["message"]
     assert (stored.root / "published/patient.md").read_text() == "It waited through an upgrade."
     assert stored.cli("verify", "published/patient.md").returncode == 0
+
+
+@pytest.mark.parametrize("release", ["format-1-editions"])
+def test_its_waiting_job_does_not_undo_a_version_published_since(prefect, stored, endpoint):
+    settings = stored.root / "ruleproof.toml"
+    settings.write_text(re.sub(r"http://127.0.0.1:\d+/v1", endpoint.url, settings.read_text()))
+    endpoint.scripts["ann"] = critic()
+    waiting = job_named(stored.workspace, "waiting")
+    stored.publish("It is settled.\n", "Waiting")
+
+    refused = stored.cli("approve", waiting.request.id, "--reason", "So.")
+    assert "published version changed" in " ".join(refused.stderr.split())
+    assert "could not be merged" in " ".join(refused.stdout.split())
+    assert (stored.root / "published/waiting.md").read_text() == "It is settled.\n"
