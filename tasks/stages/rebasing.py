@@ -7,7 +7,8 @@ from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.journal import Journal
 from rule_pool.ledger.rulings import Rulings
 from rule_pool.ledger.store import Ledger
-from rule_pool.ledger.versions import find_document, live_version, name_in_use
+from rule_pool.ledger.versions import Version, find_document, live_version, name_in_use
+from rule_pool.library.source import beyond
 from rule_pool.rules.selection import CLAIMS, EDITION
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_size, digest
@@ -45,25 +46,25 @@ def _of_the_original(ledger: Ledger, job: Job) -> Change | None:
         raise InputError(f"Its original, {edition.of}, has been withdrawn.", hint=hint)
     if live.published.revision == edition.revision:
         return None
-    original = given_text(load_job(ledger, live.job.id))
+    original = given_text(_job_of(ledger, live, job))
     return Rebased(original=original.revision, reopened=(EDITION,)), [original]
 
 
 def _of_the_document(ledger: Ledger, job: Job) -> Change | None:
-    name, start_again = job.order.name, f"End this job with `ruleproof cancel {job.id}`, and submit it again."
+    name = job.order.name
     document = find_document(ledger, name)
     if job.requests and not document and (other := name_in_use(ledger, name, by_a_job=False)) != name:
-        raise InputError(f"Another job has published {name} as {other}.", hint=start_again)
+        raise InputError(f"Another job has published {name} as {other}.", hint=_start_again(job))
     if not document or document.last_change <= job.knows_until or not job.revision:
         return None
     latest = document.latest
     if latest.job.delivered.seq <= job.knows_until:  # it was only withdrawn
         return Rebased(last_change=document.last_change), []
     if document.live and latest.order.suffix != job.order.suffix:
-        raise InputError(f"Another job has published {name} as {latest.order.file_name}.", hint=start_again)
-    if latest.order.audience not in ("", job.order.audience):  # its words may not enter this job
-        raise InputError(f"Another job has published {name} for another audience.", hint=start_again)
-    theirs = load_job(ledger, latest.job.id)
+        raise InputError(
+            f"Another job has published {name} as {latest.order.file_name}.", hint=_start_again(job)
+        )
+    theirs = _job_of(ledger, latest, job)
     base = job.texts.get(job.merged) or starting_text(ledger, job, document)
     if (text := merged(base, job.text, theirs.text)) is None:
         return Rebased(last_change=document.last_change, conflict=True), []
@@ -83,3 +84,15 @@ def _of_the_sources(workspace: Workspace, journal: Journal) -> Change | None:
     if not sources_changed(workspace, job, since, today):
         return None
     return Rebased(as_of=scope_today(workspace, job, today).as_of, reopened=(CLAIMS,)), []
+
+
+def _job_of(ledger: Ledger, version: Version, reader: Job) -> Job:
+    """A version's words enter only a job of its audience."""
+    if beyond(version.order.audience, reader.order.audience):
+        what = f"Another job has published {version.order.name} for another audience."
+        raise InputError(what, hint=_start_again(reader))
+    return load_job(ledger, version.job.id)
+
+
+def _start_again(job: Job) -> str:
+    return f"End this job with `ruleproof cancel {job.id}`, and submit it again."

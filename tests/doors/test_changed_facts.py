@@ -120,6 +120,12 @@ def test_a_waived_difference_is_asked_about_again_under_a_new_original(desk, edi
     assert row(desk.voided(job, "original"), "EDITION").status == "violated"
 
 
+def test_an_original_for_another_audience_does_not_enter_a_waiting_edition(desk, edition):
+    desk.publish("The fee is $80.\n", "fees", "--audience", "board")
+    job = desk.voided(edition, "original")
+    assert ("for another audience" in job.error, "$80" in "".join(job.texts.values())) == (True, False)
+
+
 def test_no_edition_goes_out_while_its_original_is_withdrawn(desk, edition):
     desk.withdraw("fees")
     job = desk.voided(edition, "original")

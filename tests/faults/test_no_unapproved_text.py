@@ -201,10 +201,16 @@ class Team:
         changed = [
             name for name, old, new in zip(Facts._fields, facts, self.facts(job), strict=True) if old != new
         ]
-        if (job.request, stage, kind, by, len(changed)) == (request, "publish", "approve", "cli:editor", 1):
-            # A new text would show in the file alone, so only the same text once more is counted.
-            if facts.live[1] == self.facts(job).live[1]:
-                self.tally[f"changed {changed[0]}"] += 1
+        # A new text would show in the file alone, so only the same text once more is counted.
+        same_text = facts.live[1] == self.facts(job).live[1]
+        if same_text and (job.request, stage, kind, by, len(changed)) == (
+            request,
+            "publish",
+            "approve",
+            "cli:editor",
+            1,
+        ):
+            self.tally[f"changed {changed[0]}"] += 1
         with suppress(RefusedError):
             ruling = Ruling(kind, by, "Why not.", "B", self.choose(TEXTS) if kind == "revise" else None)
             answer(self.office.workspace, request.id, ruling, self.now)
