@@ -28,7 +28,7 @@ def sensitive_rules(workspace: Workspace, task_type: str = "") -> Secrets:
 
 
 def matches_of(workspace: Workspace, job: Job) -> Secrets:
-    """What code finds. A judge must go on reading the rest, or it would pass what it had caught."""
+    """What code finds, and what people flag. A judge must go on reading the rest, or it would pass what it caught."""
     secrets = sensitive_rules(workspace, job.order.task_type)
     if not secrets.rules:
         return secrets
@@ -38,7 +38,8 @@ def matches_of(workspace: Workspace, job: Job) -> Secrets:
         secrets = secrets.matched_in(
             parse(text, job.formats[revision]), (one for seen in found for one in seen.evidence)
         )
-    return secrets
+    flags = (seen for event in job.observed if event.observer == "person" for seen in event.observations)
+    return secrets.quoted_in(flags)
 
 
 def secrets_of(workspace: Workspace, job: Job) -> Secrets:

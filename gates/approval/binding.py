@@ -5,6 +5,7 @@ from datetime import date
 from hashlib import sha256
 
 from gates.approval.cited_sources import sources_changed
+from gates.approval.overtaking import with_other_terms
 from gates.approval.people import groups_to_publish, is_still_approved
 from gates.approval.replacing import file_of
 from gates.decision.job_rules import mask_of, rules_of
@@ -69,13 +70,15 @@ def outdated(workspace: Workspace, job: Job, today: date) -> Fact | None:
     present = bind(workspace, job, job.text, rules_of(workspace, job, today), job.contract.rules, {})
     ledger, name, edition = workspace.ledger, job.order.name, job.order.edition
     document, original = find_document(ledger, name), edition and live_version(ledger, edition.of)
-    # The last three are compared with the job itself, which `tasks/stages/rebasing.py` brings up to date.
+    # The last four are compared with the job itself, which `tasks/stages/rebasing.py` brings up to date.
     has_changed = {
         "text": shown.text != present.text,
         "rules": shown.rules != present.rules,
         "gate policy": shown.policy != present.policy,
         "destination": shown.destination != present.destination,
         "sources": sources_changed(workspace, job, [shown], today),
+        "audience, type or original of the document": not job.order.withdrawal
+        and with_other_terms(ledger, job),
         "name": not document and name_in_use(ledger, name, by_a_job=False) != name,
         "published version": document and document.last_change > job.knows_until,
         "original": edition and not (original and original.published.revision == edition.revision),

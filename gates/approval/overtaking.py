@@ -6,6 +6,7 @@ from rule_pool.facts import Fact, Note, few
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import PublishedDocument, find_document
+from rule_pool.library.source import beyond
 from rule_pool.text.merging import undone
 from rule_pool.text.shorten import clipped
 
@@ -36,3 +37,25 @@ def would_undo(ledger: Ledger, job: Job, text: str) -> Iterator[Fact]:
         if lost := undone(starting_text(ledger, job, document), text, latest.text(ledger)):
             quotes = [f"“{clipped(sentence, _QUOTE_LENGTH)}”" for sentence in lost]
             yield Note.UNDOES(version=latest.number, sentences=few(quotes, _MOST_QUOTED))
+
+
+def with_other_terms(ledger: Ledger, job: Job) -> str:
+    """The name of its document or original, if that now has an audience, type or tie that the job lacks.
+
+    These decide who may see a job and which rules it meets, so it cannot take them on half way.
+    """
+    order = job.order
+    for name in (order.name, order.edition.of) if order.edition else (order.name,):
+        document = find_document(ledger, name)
+        earlier = (
+            [one for one in document.versions if one.job.delivered.seq < job.history[0].seq]
+            if document
+            else []
+        )
+        if not document or (earlier and earlier[-1] is document.latest):
+            continue
+        today = document.latest.order
+        was_retyped = earlier and earlier[-1].order.task_type == order.task_type != today.task_type
+        if was_retyped or beyond(today.audience, order.audience) or (today.edition and not order.edition):
+            return name
+    return ""

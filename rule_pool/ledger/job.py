@@ -298,6 +298,8 @@ class Job:
         today: dict[str, object] = {"as_of": event.as_of or order.as_of}
         if order.edition and event.original:
             today["edition"] = order.edition.model_copy(update={"revision": event.original})
+        if event.withdrawn:
+            today["rulings"] = ()
         if event.merged:
             self.merged, self.revision, self.in_conflict = event.merged, event.revision, False
             today["rulings"] = tuple(dict.fromkeys([*order.rulings, *event.rulings]))

@@ -1,10 +1,23 @@
-"""Merging two changes to one text, sentence by sentence. Changes that touch the same sentence are not merged."""
+"""Merging two changes to one text, sentence by sentence.
 
+Changes to the same sentence are not merged. Nor is any with a change to the headings, columns or notes, since those
+give the sentences around them their meaning.
+"""
+
+import re
 from difflib import SequenceMatcher
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from rule_pool.text.sentences import sentence_spans
+
+_FRAME = re.compile(
+    r"""^[ ]*(?:(?:\#+|=+)[ ].*            # a heading
+    |\[[^\]\n]+\]:                       # the label of a note or a link
+    |```|~~~
+    |.*\S.*\n(?=.*[-=~^]{3})[-=~^|: \r]+$)  # an underlined heading, or a table's head""",
+    re.MULTILINE | re.VERBOSE,
+)
 
 
 class _Edit(NamedTuple):
@@ -19,6 +32,9 @@ def merged(base: str, ours: str, theirs: str) -> str | None:
     own_edits, other_edits = _edits(before, own), _edits(before, other)
     if not other_edits:
         return ours
+    is_reframed = not _frame(base) == _frame(ours) == _frame(theirs)
+    if is_reframed and own_edits and own_edits != other_edits:
+        return None
     if any(_clash(*pair) for pair in product(own_edits - other_edits, other_edits - own_edits)):
         return None
     for start, end, pieces in sorted(own_edits | other_edits, reverse=True):
@@ -38,15 +54,15 @@ def undone(base: str, text: str, theirs: str) -> list[str]:
     return lacking + [one for one in before if one not in other and one in now]
 
 
+def _frame(text: str) -> list[list[str]]:
+    return [part.split() for part in _FRAME.findall(text)]
+
+
 def _pieces(text: str) -> list[str]:
-    """Each sentence of each line, with the white space before it."""
-    text, at, cuts = text.replace("\r\n", "\n"), 0, {0}
-    for line in text.split("\n"):
-        cuts |= {at + len(line[:end].rstrip()) for _, end in sentence_spans(line)}
-        if line.strip():
-            cuts.add(at + len(line.rstrip()))
-        at += len(line) + 1
-    return [text[start:end] for start, end in pairwise(sorted({*cuts, len(text)}))]
+    """Each sentence, however it is wrapped, with the white space before it."""
+    text = text.replace("\r\n", "\n")
+    cuts = {0, *(end for _, end in sentence_spans(text)), len(text)}
+    return [text[start:end] for start, end in pairwise(sorted(cuts))]
 
 
 def _edits(before: list[str], after: list[str]) -> set[_Edit]:

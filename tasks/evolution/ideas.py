@@ -16,6 +16,7 @@ from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.ledger.events.evolution import Change, Kind, Replay
 from rule_pool.ledger.events.jobs import Answered
 from rule_pool.ledger.job import Board
+from rule_pool.library.source import beyond
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest
@@ -59,7 +60,7 @@ def for_reasons(workspace: Workspace, found: Assessment, taken: Topics) -> Itera
     """A thing that people or critics keep asking for is a rule that nobody has written down."""
     start = found.history.until - workspace.settings.health.window_days * DAY
     board = Board(Answered, Criticised, Reconsidered).catch_up(workspace.ledger)
-    jobs = [job for job in board if job.submitted.timestamp() > start]
+    jobs = [job for job in board if job.submitted.timestamp() > start and not beyond(job.order.audience)]
     known = [keywords(topic) for kind, topic in taken if kind == "add"]
     reasons = [(job.id, answer.reason) for job in jobs for answer in job.instructions]
     unreplayed = Replay(

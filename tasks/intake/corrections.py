@@ -4,14 +4,16 @@ A job under a withdrawn name takes over the terms alone.
 """
 
 from gates.approval.replacing import edit_by_hand, live_file
-from rule_pool.ledger.events.jobs import Revised, Submitted
+from rule_pool.ledger.events.jobs import KeptRuling, Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.rulings import Rulings
 from rule_pool.ledger.versions import find_document
+from rule_pool.library.source import beyond
 from rule_pool.records import SavedAs
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest, read_text
 from rule_pool.workspace import Workspace
+from tasks.revise.own_words import OwnWords
 
 
 def as_correction(
@@ -29,9 +31,10 @@ def as_correction(
         hint = f"Give a text in its format, or withdraw {order.name} first."
         raise InputError(f"{live.order.file_name} is live, and this draft is in another format.", hint=hint)
     taken = terms_from(live.order, order) | {"suffix": live.order.suffix}
-    taken["rulings"] = Rulings.of(earlier).kept_in(earlier.revision, live.number)
+    taken["rulings"] = rulings_kept(earlier, live.number)
     if order.revision:
         return order.model_copy(update=taken), []
+    check_audience(live.order, str(taken["audience"]))
     # An edit by hand is what readers see, so it is checked and approved with the rest, not dropped.
     file = live_file(workspace, live)
     base = given_text(earlier, read_text(file) if file and edit_by_hand(file, earlier.text) else "")
@@ -39,6 +42,38 @@ def as_correction(
     if not order.brief:
         taken["revision"] = base.revision
     return order.model_copy(update=taken), [base]
+
+
+def rulings_kept(published: Job, number: int) -> tuple[KeptRuling, ...]:
+    """Its waivers and dismissals. A finding that a person left in words of their own counts as waived by them."""
+    kept, document = Rulings.of(published).kept_in(published.revision, number), published.document()
+    if not (said := next((one for one in reversed(published.instructions) if one.revision), None)):
+        return kept
+    own = OwnWords(published, document)
+    chosen = (
+        KeptRuling(
+            kind="waived",
+            rule_id=row.rule_id,
+            version=row.version,
+            quote=found.quote,
+            sentence=document.place(*document.span(found)),
+            by=said.by,
+            reason=said.reason,
+            made_in=number,
+        )
+        for row in published.contract.rules
+        if row.risk == "L1" and row.status == "violated"
+        for found in row.evidence
+        if found.quote and own.are_theirs(found)
+    )
+    return (*kept, *chosen)
+
+
+def check_audience(document: Submitted, audience: str) -> None:
+    """A job shows its models the texts that it starts from."""
+    if beyond(document.audience, audience):
+        hint = f"Add --audience {document.audience}, or first publish a draft of it for the wider audience."
+        raise InputError(f"{document.name} is only for {document.audience}.", hint=hint)
 
 
 def terms_from(earlier: Submitted, order: Submitted) -> dict[str, object]:

@@ -11,7 +11,7 @@ from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
 from rule_pool.text.language import NAMES, Language, language_of
 from rule_pool.workspace import Workspace
-from tasks.intake.corrections import given_text, terms_from
+from tasks.intake.corrections import check_audience, given_text, terms_from
 
 
 def edition_wanted(workspace: Workspace, of: str, typed: str) -> Edition:
@@ -64,6 +64,7 @@ def as_edition(workspace: Workspace, order: Submitted) -> tuple[Submitted, list[
     original = required_live(find_document(ledger, edition.of), edition.of)
     edition = Edition(of=edition.of, revision=original.published.revision, language=edition.language)
     taken, texts = terms_from(original.order, order), [given_text(load_job(ledger, original.job.id))]
+    check_audience(original.order, str(taken["audience"]))
     if not live and not order.revision:  # the translation keeps its original's markup
         taken["suffix"] = original.order.suffix
     if live and earlier and order.base and earlier.revision != edition.revision:

@@ -129,12 +129,16 @@ def _check_texts(order: Order) -> None:
 
 def _name(workspace: Workspace, order: Order, job_id: str) -> str:
     """A name is public for good, so none is made from a brief or a draft, whose words may yet be taken out."""
+    private = Secrets.under(workspace.rules).sought_in((order.title, order.brief, order.draft))
     if order.name.strip():
-        return document_name(workspace.ledger, order.name)
+        name = document_name(workspace.ledger, order.name)
+        if private.are_in(name) and not find_document(workspace.ledger, name):
+            raise InputError(
+                "A sensitive rule matches the name, which would be public.", hint="Choose another."
+            )
+        return name
     words = "-".join(re.findall(r"[^\W_]+", order.title.lower()))
-    if words and Secrets.under(workspace.rules).sought_in((order.title, order.brief, order.draft)).are_in(
-        words
-    ):
+    if private.are_in(words):
         words = ""
     return f"{'-'.join(words.split('-')[:6])[:40].strip('-') or 'document'}-{job_id}"
 

@@ -24,7 +24,11 @@ class Withheld:
 
     def restored(self, reply: str, *, is_json: bool) -> str:
         def words(found: re.Match[str]) -> str:
-            secret = self._words.get(found[0], found[0])
+            secret = self._words.get(f"[withheld-{found[1]}]")
+            if secret is None:
+                return found[0]
             return json.dumps(secret, ensure_ascii=False)[1:-1] if is_json else secret
 
-        return re.sub(r"\[withheld-\d+\]", words, reply)
+        return re.sub(
+            r"(?i)\\*[\[［【]withheld\\*-(\d+)\\*[\]］】]", words, reply
+        )  # however a model respells its marks

@@ -34,7 +34,7 @@ class OwnWords:
         if not self._supplied or comment.rule_id == EDITOR:
             return True
         is_a_breach = bool(comment.evidence.quote) and comment.rule_id not in (BRIEF, CRITICS)
-        return is_a_breach and not self._are_theirs(comment.evidence)
+        return is_a_breach and not self.are_theirs(comment.evidence)
 
     def warning(self) -> str:
         """For the writer, who is also told to keep the rules."""
@@ -69,9 +69,9 @@ class OwnWords:
         views = views_of(self._job.observed, digest(self._document.source)) if self._supplied else {}
         for seen in (seen for by_observer in views.values() for seen in by_observer.values()):
             if seen.rule_id not in (BRIEF, CRITICS, EDITOR):
-                yield from ((seen.rule_id, e) for e in findings(seen) if e.quote and self._are_theirs(e))
+                yield from ((seen.rule_id, e) for e in findings(seen) if e.quote and self.are_theirs(e))
 
-    def _are_theirs(self, found: Evidence) -> bool:
+    def are_theirs(self, found: Evidence) -> bool:
         """Unless the writer wrote every word of it, and did not merely move its sentence."""
         start, end = self._document.span(found)
         if not any(start in added and end <= added.stop for added in self._added):

@@ -1,20 +1,18 @@
 """Before a stage runs, the job moves on to today's document, original and sources, if any has changed."""
 
 from gates.approval.cited_sources import scope_today, sources_changed
-from gates.approval.overtaking import starting_text
+from gates.approval.overtaking import starting_text, with_other_terms
 from rule_pool.ledger.events.jobs import Rebased, Revised
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.journal import Journal
-from rule_pool.ledger.rulings import Rulings
 from rule_pool.ledger.store import Ledger
-from rule_pool.ledger.versions import Version, find_document, live_version, name_in_use
-from rule_pool.library.source import beyond
+from rule_pool.ledger.versions import find_document, live_version, name_in_use
 from rule_pool.rules.selection import CLAIMS, EDITION
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import check_size, digest
 from rule_pool.text.merging import merged
 from rule_pool.workspace import Workspace
-from tasks.intake.corrections import given_text
+from tasks.intake.corrections import given_text, rulings_kept
 
 Change = tuple[Rebased, list[Revised]]
 """With the texts to store."""
@@ -23,6 +21,9 @@ Change = tuple[Rebased, list[Revised]]
 def rebase(workspace: Workspace, journal: Journal) -> bool:
     """Whether anything had changed. Each change is a step of its own."""
     job = journal.job
+    if name := with_other_terms(journal.ledger, job):
+        what = f"Another job has published {name} for another audience, under another type, or as an edition."
+        raise InputError(what, hint=_start_again(job))
     change = (
         _of_the_original(journal.ledger, job)
         or _of_the_document(journal.ledger, job)
@@ -46,7 +47,7 @@ def _of_the_original(ledger: Ledger, job: Job) -> Change | None:
         raise InputError(f"Its original, {edition.of}, has been withdrawn.", hint=hint)
     if live.published.revision == edition.revision:
         return None
-    original = given_text(_job_of(ledger, live, job))
+    original = given_text(load_job(ledger, live.job.id))
     return Rebased(original=original.revision, reopened=(EDITION,)), [original]
 
 
@@ -55,16 +56,16 @@ def _of_the_document(ledger: Ledger, job: Job) -> Change | None:
     document = find_document(ledger, name)
     if job.requests and not document and (other := name_in_use(ledger, name, by_a_job=False)) != name:
         raise InputError(f"Another job has published {name} as {other}.", hint=_start_again(job))
-    if not document or document.last_change <= job.knows_until or not job.revision:
+    if not document or document.last_change <= job.knows_until or job.is_unwritten:
         return None
     latest = document.latest
-    if latest.job.delivered.seq <= job.knows_until:  # it was only withdrawn
-        return Rebased(last_change=document.last_change), []
-    if document.live and latest.order.suffix != job.order.suffix:
+    if not document.live:  # nothing of a withdrawn text enters another
+        return Rebased(last_change=document.last_change, withdrawn=True), []
+    if latest.order.suffix != job.order.suffix:
         raise InputError(
             f"Another job has published {name} as {latest.order.file_name}.", hint=_start_again(job)
         )
-    theirs = _job_of(ledger, latest, job)
+    theirs = load_job(ledger, latest.job.id)
     base = job.texts.get(job.merged) or starting_text(ledger, job, document)
     if (text := merged(base, job.text, theirs.text)) is None:
         return Rebased(last_change=document.last_change, conflict=True), []
@@ -73,7 +74,7 @@ def _of_the_document(ledger: Ledger, job: Job) -> Change | None:
         last_change=document.last_change,
         merged=theirs.revision,
         revision=digest(text),
-        rulings=Rulings.of(theirs).kept_in(theirs.revision, latest.number) if document.live else (),
+        rulings=rulings_kept(theirs, latest.number),
     )
     return rebased, [given_text(theirs), Revised(revision=rebased.revision, text=text, author="detector")]
 
@@ -84,14 +85,6 @@ def _of_the_sources(workspace: Workspace, journal: Journal) -> Change | None:
     if not sources_changed(workspace, job, since, today):
         return None
     return Rebased(as_of=scope_today(workspace, job, today).as_of, reopened=(CLAIMS,)), []
-
-
-def _job_of(ledger: Ledger, version: Version, reader: Job) -> Job:
-    """A version's words enter only a job of its audience."""
-    if beyond(version.order.audience, reader.order.audience):
-        what = f"Another job has published {version.order.name} for another audience."
-        raise InputError(what, hint=_start_again(reader))
-    return load_job(ledger, version.job.id)
 
 
 def _start_again(job: Job) -> str:

@@ -49,3 +49,43 @@ def test_a_change_on_one_side_comes_through_whole(base, changed):
         == merged(base, changed, changed)
         == changed
     )
+
+
+PAGE = """## Adults
+
+The annual fee for each member
+is $600.[^1]
+
+## Children
+
+| Plan | Seats | Fee |
+|---|---|---|
+| A | 1 | $10 |
+
+They need a guardian.
+
+[^1]: From May.
+"""
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        (("annual", "monthly"), ("600", "720")),
+        (("## Children\n\n", ""), ("guardian.", "guardian. They enter free.")),
+        (
+            ("Seats | Fee |\n|---|---|---|\n| A | 1 |", "Fee |\n|---|---|\n| A |"),
+            ("$10 |", "$10 |\n| C | 7 | $20 |"),
+        ),
+        (("\n[^1]: From May.\n", ""), ("They need", "They[^1] need")),
+    ],
+    ids=["wrapped sentence", "heading", "column", "footnote"],
+)
+def test_no_merge_makes_a_text_that_neither_wrote(ours, theirs):
+    one, other = PAGE.replace(*ours), PAGE.replace(*theirs)
+    assert (merged(PAGE, one, other), merged(PAGE, other, one)) == (None, None)
+
+
+def test_changes_under_the_same_headings_and_columns_are_merged():
+    both = PAGE.replace("600", "720").replace("$10", "$12")
+    assert merged(PAGE, PAGE.replace("600", "720"), PAGE.replace("$10", "$12")) == both

@@ -330,3 +330,45 @@ def test_documents_that_were_stored_under_both_spellings_stay_apart(desk, monkey
         "Fees": "live",
         "fees": "withdrawn",
     }
+
+
+def test_an_original_that_is_restricted_with_the_same_text_stops_its_edition(desk, edition):
+    desk.publish("The fee is $50.\n", "fees", "--audience", "board")
+    assert (desk.voided(edition, "audience").state, desk.live("zh/fees")) == ("failed", None)
+
+
+def test_no_job_starts_from_a_text_for_another_audience(desk, edition):
+    desk.approve(edition)
+    desk.publish("The fee is $80.\n", "fees", "--audience", "board")
+    for name in ("fees", "zh/fees"):
+        with pytest.raises(InputError, match="fees is only for board"):
+            desk.command("run", "--name", name, "--audience", "staff")
+
+
+@pytest.mark.parametrize("name", ["fees", "zh/fees"])
+def test_a_job_does_not_go_on_under_a_type_that_its_document_has_lost(desk, name):
+    desk.office.settings()
+    desk.publish(FEES, "fees", "--type", "blog")
+    job = desk.run(FEES.replace("May", "June"), name, *(("--edition-of", "fees") if "/" in name else ()))
+    desk.publish(FEES, "fees", "--type", "press")
+    assert "another type" in desk.voided(job, "type").error
+
+
+def test_a_correction_does_not_untie_an_edition(desk):
+    desk.office.settings()
+    desk.publish("The fee is $50.\n", "fees")
+    desk.publish("费用为50美元。\n", "zh/fees")
+    job = desk.run("费用为60美元。\n", "zh/fees")
+    desk.publish("费用为50美元。\n", "zh/fees", "--edition-of", "fees")
+    assert "as an edition" in desk.voided(job, "original").error
+
+
+def test_neither_the_words_nor_the_waivers_of_a_withdrawn_version_enter_a_waiting_job(desk):
+    first = f"{FEES}\nIt is guaranteed.\n"
+    desk.office.publish(first, "fees")
+    job = desk.run(first.replace("May", "June"), "fees")
+    assert row(job, "A").status == "waived"
+    desk.office.publish(f"{first}\nOur rival is a fraud.\n", "fees")
+    desk.withdraw("fees")
+    job = desk.voided(job, "published version")
+    assert ("fraud" in job.text, row(job, "A").status) == (False, "violated")

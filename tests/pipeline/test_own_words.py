@@ -37,3 +37,9 @@ def test_a_later_change_mends_nothing_of_theirs_on_the_way(office, endpoint, edi
 def test_their_words_change_when_they_ask(office, endpoint, edited, reason):
     endpoint.scripts["writer"] = scripted(MINE.replace("flawless", "good").replace("White", "Allow"))
     assert office.answer(edited, "revise", reason).text == MINE.replace("flawless", "good")
+
+
+def test_their_words_stand_in_the_next_version_too(office, edited):
+    name = office.answer(edited).order.name
+    job = office.run(draft=MINE.replace("May.", "June. Join the whitelist."), name=name)
+    assert job.text == MINE.replace("May.", "June. Join the allowlist.")

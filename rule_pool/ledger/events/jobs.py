@@ -97,6 +97,8 @@ class Rebased(Event, name="rebased"):
     """The rules under which no earlier verdict, waiver or dismissal counts."""
     last_change: int = 0
     """The last event that changed the document."""
+    withdrawn: bool = False
+    """That event was a withdrawal, so no ruling from an earlier version counts."""
     conflict: bool = False
     merged: str = ""
     """The document's text, whose changes were merged with the job's into `revision`."""

@@ -1,5 +1,6 @@
 """Running, inspecting and steering jobs."""
 
+import sys
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -76,7 +77,7 @@ def run(
 def jobs(context: typer.Context, as_json: AsJson = False) -> None:
     """List every job."""
     workspace = workspace_of(context)
-    found = [JobSummary.of(workspace, job) for job in _current(workspace)]
+    found = [_summary(workspace, job) for job in _current(workspace)]
     if as_json:
         print_json({"jobs": [job.model_dump(mode="json") for job in found]})
     elif found:
@@ -90,7 +91,7 @@ def jobs(context: typer.Context, as_json: AsJson = False) -> None:
 def inbox(context: typer.Context, as_json: AsJson = False) -> None:
     """List the requests that wait for a person."""
     workspace = workspace_of(context)
-    live = [JobSummary.of(workspace, job) for job in _current(workspace) if job.state not in ENDED]
+    live = [_summary(workspace, job) for job in _current(workspace) if job.state not in ENDED]
     requests = [(job, job.request) for job in live if job.request]
     gaps = [(job, gap) for job in live for gap in job.knowledge_requests]
     expired = [job.job for job in live if job.state == "waiting" and not job.request]
@@ -158,6 +159,16 @@ def cancel(context: typer.Context, job_id: JobId, as_json: AsJson = False) -> No
 def _approvals(request: OpenRequest) -> list[str]:
     people = {"Approved by": ", ".join(request.approved), "Still needed:": "; ".join(request.needed)}
     return [f"{label} {names}." for label, names in people.items() if names]
+
+
+def _summary(workspace: Workspace, job: Job) -> JobSummary:
+    """A request's reasons quote the text, so they are masked where no person may be watching."""
+    from rule_pool.job_secrets import secrets_of, sensitive_rules
+
+    summary = JobSummary.of(workspace, job)
+    if sys.stdout.isatty() or not job.request or not sensitive_rules(workspace).rules:
+        return summary
+    return secrets_of(workspace, load_job(workspace.ledger, job.id))(summary)
 
 
 def _current(workspace: Workspace) -> list[Job]:

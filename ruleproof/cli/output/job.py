@@ -1,8 +1,10 @@
 """A job as a person reads it in the terminal."""
 
+import sys
 from dataclasses import replace
 
-from gates.approval.summary import Point, Summary, as_text, summarise
+from gates.approval.summary import Point, Summary, as_text, masked_summary, summarise
+from rule_pool.job_secrets import masked
 from rule_pool.ledger.events.extraction import Sifted
 from rule_pool.ledger.job import Job, State
 from rule_pool.records import Contract
@@ -27,6 +29,9 @@ _MOST_IN_A_POINT = 10
 def print_job(
     workspace: Workspace, job: Job, *, as_json: bool = False, full: bool = False, prefix: str = "ruleproof"
 ) -> None:
+    """Only `show`, which is `full`, prints a secret where no person may be watching, as in a CI log."""
+    is_private = full or sys.stdout.isatty()
+    whole, job = job, job if is_private else masked(workspace, job)
     status = status_of(workspace, job)
     if as_json:
         print_json(status.model_dump(mode="json"))
@@ -35,7 +40,9 @@ def print_job(
     elif job.state == "withdrawn" and not full:
         say(f"Job {job.id} has withdrawn {job.order.name}.")
     else:
-        summary = summarise(workspace, job) if job.contracts and (full or job.state == "waiting") else None
+        summary = None
+        if job.contracts and (full or job.state == "waiting"):
+            summary = (summarise if is_private else masked_summary)(workspace, whole)
         if summary:
             _print_work(job, summary, full=full)
         if full and (sifted := workspace.ledger.get(Sifted, f"sifted/{job.id}")):
