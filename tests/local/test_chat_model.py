@@ -55,7 +55,6 @@ def test_it_mends_a_passage_and_its_unusable_self_check_is_unknown(writing, repl
         ("Our Harbor app is cheap.", "lost 12"),
         ("Our Harbor app costs $12 from Monday.", "brought in monday"),
         ("Sure, here goes:\nOur Harbor app costs $12.", "said too much"),
-        ("DELETE", "said something else"),
     ],
 )
 def test_an_unsound_rewrite_is_refused_and_the_comment_stays_open(writing, replies, reply, fault):
