@@ -85,10 +85,10 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         by_agent=order.by_agent,
         suffix=suffix_for(format),
     )
-    submitted, given = as_correction(workspace, submitted, order.saved_as)
-    submitted, originals = as_edition(workspace, submitted)
     if order.by_agent:
         check_open_to(workspace.ledger, submitted, order.audience)
+    submitted, given = as_correction(workspace, submitted, order.saved_as)
+    submitted, originals = as_edition(workspace, submitted)
     publisher_for(workspace, submitted.file_name).check()
     rules = applicable(workspace.rules, submitted.task_type)
     serious = {rule.id: rule.risk for rule in rules if rule.risk != "L1"}
@@ -107,8 +107,9 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
 
 def check_open_to(ledger: Ledger, order: Submitted, audience: str) -> None:
     """A job holds the text of its document and of an edition's original, so their audiences count with its own."""
-    names = (order.name, order.edition.of) if order.edition else (order.name,)
-    documents = filter(None, (find_document(ledger, name) for name in names))
+    own = find_document(ledger, order.name)
+    edition = order.edition or (own.latest.order.edition if own else None)
+    documents = filter(None, (own, find_document(ledger, edition.of) if edition else None))
     if any(beyond(one.audience, audience) for one in (order, *(one.latest.order for one in documents))):
         hint = "A person can start the server with `ruleproof mcp --audience NAME`."
         raise RefusedError("This is for an audience that the request is not open to.", hint=hint)
