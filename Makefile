@@ -41,10 +41,11 @@ demo: local
 test: local
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup
 
-# It tries fewer examples of each property, and leaves the search for errors in destructors to `make test`.
+# The core, with fewer examples of each property. `make quick QUICK=tests` runs all that needs no server or model.
+QUICK := $(addprefix tests/,detectors documents rules library check gates pipeline/test_stages.py)
 quick: install
 	$(BIN)/pytest --numprocesses 2 --dist worksteal --hypothesis-profile quick -p no:unraisableexception \
-		-m "not server and not models"
+		-m "not server and not models" $(QUICK)
 
 lint: install
 	$(BIN)/ruff check .

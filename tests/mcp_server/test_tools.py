@@ -87,8 +87,9 @@ def submitted(office, monkeypatch):
 
 
 def test_no_tool_gives_a_restricted_documents_text(office, submitted):
-    office.publish("We shall buy Zenith.", name="plan", audience="board")
+    office.publish("We shall buy Zenith.", name="plan", audience="staff")
     office.publish("我们将收购 Zenith。", name="zh/plan", edition_of="plan", audience="staff")
+    office.publish("We shall buy Zenith.", name="plan", audience="board")
     for name in ("plan", "Plan.md", "zh/plan"):
         for granted, more in (
             ("", {}),
