@@ -72,7 +72,7 @@ def rulings_kept(published: Job, number: int) -> tuple[KeptRuling, ...]:
 def check_audience(document: Submitted, audience: str) -> None:
     """A job shows its models the texts that it starts from."""
     if beyond(document.audience, audience):
-        hint = f"Add --audience {document.audience}, or first publish a draft of it for the wider audience."
+        hint = "Include that in --audience, or first publish a draft of it for the wider audience."
         raise InputError(f"{document.name} is only for {document.audience}.", hint=hint)
 
 

@@ -99,7 +99,7 @@ def test_no_tool_gives_a_restricted_documents_text(office, submitted):
             result = submitted(granted, name=name, **more)
             assert result.is_error and "not open to" in result.content[0].text
     assert submitted("board", name="plan").structured_content["text"] == "We shall buy Zenith."
-    correction = office.run(name="plan", audience="all")
+    correction = office.run(draft="We have plans.", name="plan", audience="all")
     withdrawal = submit_withdrawal(office.workspace, "plan", "Off.", by="cli:editor")
     for job in (correction, withdrawal):
         assert call(build_server(office.workspace), "job_status", job=job.id).is_error
