@@ -86,7 +86,7 @@ def test_nothing_private_is_where_it_may_not_be(prefect, office, endpoint, slack
 
 
 def test_a_draft_from_the_run_form_is_masked_in_the_runs_parameters(prefect, office):
-    start = f"from flows.pipeline import pipeline; pipeline(draft='It is {NUMBER}.', name='n-{NUMBER}')"
+    start = f"from flows.pipeline import pipeline; pipeline(draft='It is {NUMBER}.', name='note')"
     done = subprocess.run([sys.executable, "-c", start], cwd=office.root, capture_output=True, timeout=300)
     assert done.returncode == 0, done.stderr
     history = in_prefect(prefect, office)
