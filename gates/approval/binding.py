@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from hashlib import sha256
 
 from gates.approval.cited_sources import sources_changed
 from gates.approval.overtaking import with_other_terms
@@ -15,7 +14,7 @@ from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.versions import find_document, live_version, name_in_use
 from rule_pool.records import Binding, Row
-from rule_pool.system.files import digest
+from rule_pool.system.files import digest, digest_of_file
 from rule_pool.workspace import Workspace
 
 
@@ -48,7 +47,7 @@ def bind(
         policy += reviewer.identity if reviewer else "", settings.budget.model_dump_json()
     # Approving a new file is not approving the replacement of one that has appeared since.
     file = file_of(workspace, job.order)
-    occupant = sha256(file.read_bytes()).hexdigest() if file and file.is_file() else ""
+    occupant = digest_of_file(file) if file and file.is_file() else ""
     return Binding(
         text=digest(text),
         rules=digest(canonical([versions, conflicts, filled])),

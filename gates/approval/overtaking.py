@@ -46,13 +46,10 @@ def with_other_terms(ledger: Ledger, job: Job) -> str:
     """
     order = job.order
     for name in (order.name, order.edition.of) if order.edition else (order.name,):
-        document = find_document(ledger, name)
-        earlier = (
-            [one for one in document.versions if one.job.delivered.seq < job.history[0].seq]
-            if document
-            else []
-        )
-        if not document or (earlier and earlier[-1] is document.latest):
+        if not (document := find_document(ledger, name)):
+            continue
+        earlier = [one for one in document.versions if one.job.delivered.seq < job.history[0].seq]
+        if earlier and earlier[-1] is document.latest:
             continue
         today = document.latest.order
         was_retyped = earlier and earlier[-1].order.task_type == order.task_type != today.task_type

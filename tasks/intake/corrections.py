@@ -46,9 +46,10 @@ def as_correction(
 
 def rulings_kept(published: Job, number: int) -> tuple[KeptRuling, ...]:
     """Its waivers and dismissals. A finding that a person left in words of their own counts as waived by them."""
-    kept, document = Rulings.of(published).kept_in(published.revision, number), published.document()
+    kept = Rulings.of(published).kept_in(published.revision, number)
     if not (said := next((one for one in reversed(published.instructions) if one.revision), None)):
         return kept
+    document = published.document()
     own = OwnWords(published, document)
     chosen = (
         KeptRuling(
