@@ -137,6 +137,8 @@ def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fa
             return Refusal.NOBODY_LEFT()
         if ruling.answer == "approve" and not settings.approval.self_approval:
             return Refusal.OWN_EDIT()
+    elif ruling.answer == "revise" and request.kind == "gate" and job.order.is_raw:
+        return Refusal.RAW(suffix=job.order.suffix)
     if ruling.saved_as and not job.takes(ruling.saved_as.format):
         return Refusal.OTHER_FORMAT(suffix=job.order.suffix)
     if not ruling.reason.strip() and ruling.answer != "approve" and ruling.text is None:

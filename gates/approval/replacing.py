@@ -1,5 +1,6 @@
 """What stands under a document's name: its file, any edit by hand, and what approving a job would replace."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,6 +55,11 @@ def edit_by_hand(file: Path | None, approved: str | None) -> str | None:
         return None
     found = file.read_bytes().decode("utf-8-sig", errors="replace")
     return None if approved is not None and is_same_text(found, approved) else found
+
+
+def has_byte_order_mark(file: Path) -> bool:
+    with file.open("rb") as opened:
+        return opened.read(len(BOM_UTF8)) == BOM_UTF8
 
 
 def is_edited(workspace: Workspace, version: Version) -> bool:
@@ -125,6 +131,8 @@ class Replaced:
     def notes(self, workspace: Workspace, job: Job) -> Iterator[Fact]:
         if edition := job.order.edition:
             yield Note.EDITION(language=NAMES[edition.language], original=edition.of)
+        if job.order.is_raw and not job.order.withdrawal:
+            yield Note.RAW(suffix=job.order.suffix)
         if job.order.restores:
             yield Note.RESTORES(version=job.order.restores)
         if not (version := self.version):

@@ -112,6 +112,7 @@ class Note(Kind):
     LIVE = "Version {version} is live. It was approved by {people: and }, and published on {day}."
     ADOPTED = "Version {version} is live. It was adopted on {day}, and nobody has approved it."
     FOUND_LIVE = "It was live before Ruleproof came to it, and nobody has approved it."
+    RAW = "A {suffix} file is checked as plain text, so its markup may hide a breach. Read it."
     RESTORES = "It puts back the text of version {version}."
     EDITED_BY_HAND = "The live text has been edited by hand since."
     REMOVED_BY_HAND = "Its file has been removed or renamed since. Approving puts it back."
@@ -200,6 +201,7 @@ class Refusal(Kind):
         "This request asks only whether the text went out: approve if it did, revise if it did not."
     )
     OTHER_FORMAT = "The job publishes a {suffix} file, and this text is in another format."
+    RAW = "No model writes a {suffix} file. Supply the whole file."
     TAKES_NO_TEXT = "This request asks only whether the text went out, so it takes no new text."
     MASKED = (
         "Slack does not show what a sensitive rule matches, so this text cannot be passed here. "

@@ -20,6 +20,7 @@ from rule_pool.ledger.events.jobs import (
 from rule_pool.ledger.job import ENDED, Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.system.errors import InputError
+from rule_pool.system.files import digest
 from rule_pool.system.validation import fold_name
 
 
@@ -42,6 +43,12 @@ class Version:
 
     def text(self, ledger: Ledger) -> str:
         return text_of(ledger, self.job.id, self.published.revision)
+
+    def digest(self, ledger: Ledger) -> str:
+        """Of its file, as it went out."""
+        if self.order.byte_order_mark:
+            return digest(self.order.as_saved(self.text(ledger)))
+        return self.published.revision
 
 
 @dataclass

@@ -4,23 +4,11 @@ import re
 from pathlib import PurePath
 
 from rule_pool.documents.formats.markdown import front_matter
-from rule_pool.system.layout import FORMATS, is_hidden_or_installed
+from rule_pool.system.layout import FORMATS, RAW_SUFFIXES, is_hidden_or_installed
 
 _LONGEST_NAME = 200  # bytes, leaving room for the contract's suffix
 _SUFFIXES = FORMATS.keys() - {".txt", ".docx"}
 """Generators serve a .txt or a Word file as it is, like a picture."""
-_RARE_SUFFIXES = {
-    ".mdown",
-    ".mkd",
-    ".mkdn",
-    ".mkdown",
-    ".ad",
-    ".org",
-    ".pdc",
-    ".pandoc",
-    ".textile",
-    ".ipynb",
-}
 _HEAD = re.compile(r'(?ms)(---|\+\+\+)[ \t]*\r?$.*?^\1[ \t]*(?=\r?$)|\{\s*"(?:[^\n]*|.*?^)\}(?=[ \t]*\r?$)')
 
 _DRAFT = re.compile(r"""(?im)^(?: *"|'?)(?:draft["']? *[:=] *true|published["']? *[:=] *false)\b""")
@@ -34,7 +22,7 @@ def is_page(path: PurePath) -> bool:
 def is_rendered(path: PurePath) -> bool:
     """Whether a common generator would make a page of it, even if Ruleproof takes it for none."""
     is_hidden = any(part.startswith(".") for part in path.parts)
-    return path.suffix.lower() in _SUFFIXES | _RARE_SUFFIXES and not is_hidden
+    return path.suffix.lower() in (*_SUFFIXES, *RAW_SUFFIXES) and not is_hidden
 
 
 def head_of(text: str) -> str:

@@ -19,6 +19,8 @@ FORMATS: dict[str, "Format"] = {
     **dict.fromkeys((".adoc", ".asciidoc"), "asciidoc"),
 }
 """By file extension. Word files are converted to Markdown, and an unlisted extension is read as Markdown."""
+RAW_SUFFIXES = (".ipynb", ".org", ".textile", ".pdc", ".pandoc", ".ad", ".mdown", ".mkd", ".mkdn", ".mkdown")
+"""Generators make pages of these too. A job checks one as plain text, and only a person changes it."""
 
 
 def is_hidden_or_installed(name: str) -> bool:

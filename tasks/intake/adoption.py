@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from gates.approval.replacing import home_of, location_of
+from gates.approval.replacing import has_byte_order_mark, home_of, location_of
 from gates.decision.job_rules import names_of
 from gates.decision.pool import PoolEntry, for_path, for_stages, in_force, load_pool
 from rule_pool.documents import Document, parse
@@ -209,6 +209,7 @@ def _order(plan: Adoption, name: str) -> Submitted:
         revision=digest(page.text),
         edition=plan.editions.get(name),
         adopted=True,
+        byte_order_mark=has_byte_order_mark(plan.workspace.live(plan.workspace.site / page.path)),
     )
 
 

@@ -3,7 +3,7 @@
 A job under a withdrawn name takes over the terms alone.
 """
 
-from gates.approval.replacing import edit_by_hand, file_of, is_plain, live_file
+from gates.approval.replacing import edit_by_hand, file_of, has_byte_order_mark, is_plain, live_file
 from rule_pool.ledger.events.jobs import KeptRuling, Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.rulings import Rulings
@@ -62,6 +62,16 @@ def as_its_page(
     if (head := head_of(live)) and not head_of(draft):
         draft = f"{head.rstrip()}\n\n{draft}"
     return with_endings_of(live, draft), saved_as.model_copy(update={"suffix": page.order.suffix})
+
+
+def with_its_mark(workspace: Workspace, order: Submitted) -> Submitted:
+    """Without it, a browser may read the page in another encoding."""
+    if (file := file_of(workspace, order)) and is_plain(file):
+        is_marked = has_byte_order_mark(file)
+    else:
+        document = find_document(workspace.ledger, order.name)
+        is_marked = bool(document and document.latest.order.byte_order_mark)
+    return order.model_copy(update={"byte_order_mark": is_marked})
 
 
 def _at_the_destination(workspace: Workspace, order: Submitted) -> str:

@@ -9,6 +9,7 @@ from datetime import UTC, date, datetime
 
 from gates.decision.pool import check_task_type
 from gates.decision.reviewer_admission import admission_notes
+from rule_pool.facts import Refusal
 from rule_pool.health.golden import filed_cases
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
@@ -23,7 +24,7 @@ from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.system.files import check_text, digest
 from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
-from tasks.intake.corrections import as_correction, as_its_page
+from tasks.intake.corrections import as_correction, as_its_page, with_its_mark
 from tasks.intake.editions import as_edition, edition_name, edition_wanted
 from tasks.models.gateway import check_agent, check_price
 from tasks.publish.deliverers import publisher_for
@@ -97,6 +98,7 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         check_open_to(workspace.ledger, submitted, order.audience)
     submitted, given = as_correction(workspace, submitted, order.saved_as)
     submitted, originals = as_edition(workspace, submitted)
+    submitted = with_its_mark(workspace, submitted)
     publisher_for(workspace, submitted.file_name).check()
     rules = applicable(workspace.rules, submitted.task_type)
     serious = {rule.id: rule.risk for rule in rules if rule.risk != "L1"}
@@ -185,6 +187,8 @@ def _check_set_up(workspace: Workspace, order: Submitted) -> None:
     if not (order.revision or order.brief or order.edition):
         hint = "Give a brief, a draft or both, or the name of a live document."
         raise InputError("There is nothing to work on.", hint=hint)
+    if order.is_raw and not order.revision:
+        raise InputError(Refusal.RAW(suffix=order.suffix))
     check_task_type(workspace, order.task_type)
     if not (rules := applicable(workspace.rules, order.task_type)):
         raise InputError("No active rule applies to this job.", hint="Check --type, or add rules.")

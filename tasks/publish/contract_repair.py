@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from gates.approval.replacing import contract_for, files_of, is_plain
-from rule_pool.ledger.versions import PublishedDocument, Version, find_document, list_documents
+from rule_pool.ledger.versions import PublishedDocument, find_document, list_documents
 from rule_pool.settings.publish import contract_beside
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest_of_file, write_bytes
@@ -43,11 +43,8 @@ def _rewrite(workspace: Workspace, document: PublishedDocument) -> Iterator[Rewr
             write_bytes(file, signed(contract, live.order.file_name, key).encode())
             yield Rewritten(file, "to_upload")
     for text in files_of(workspace, versions):  # an earlier folder may still hold an earlier version
-        file, version, beside = (
-            contract_for(workspace, text),
-            _version_in(text, versions),
-            contract_beside(text),
-        )
+        file, beside, found = contract_for(workspace, text), contract_beside(text), digest_of_file(text)
+        version = next((one for one in reversed(versions) if one.digest(ledger) == found), None)
         if file != beside and is_plain(beside) and is_contract_of(ledger, versions, beside):
             beside.unlink()
         if file.is_symlink() or (
@@ -60,8 +57,3 @@ def _rewrite(workspace: Workspace, document: PublishedDocument) -> Iterator[Rewr
             if not file.exists() or json.loads(file.read_bytes()) != json.loads(contract):
                 write_bytes(file, contract.encode(), staging=workspace.state)
                 yield Rewritten(file, "written")
-
-
-def _version_in(file: Path, versions: list[Version]) -> Version | None:
-    revision = digest_of_file(file)
-    return next((one for one in reversed(versions) if one.published.revision == revision), None)

@@ -18,7 +18,7 @@ def _strangers_files(workspace: Workspace, job: Job) -> list[Path]:
         return []
     document = find_document(workspace.ledger, job.order.name)
     versions, contract, found = document.versions if document else [], contract_for(workspace, file), []
-    if is_plain(file) and digest_of_file(file) not in (one.published.revision for one in versions):
+    if is_plain(file) and digest_of_file(file) not in (one.digest(workspace.ledger) for one in versions):
         found.append(file)
     if is_plain(contract) and not is_contract_of(workspace.ledger, versions, contract):
         found.append(contract)

@@ -46,7 +46,9 @@ def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
     workspace.refresh_site()
     ledger, publisher = workspace.ledger, deliverer_of(workspace, job.order)
     contract = public_contract(job, _version(ledger, job))
-    publication = Publication(job.text, signed(contract, job.order.file_name, signing_key(workspace)))
+    publication = Publication(
+        job.order.as_saved(job.text), signed(contract, job.order.file_name, signing_key(workspace))
+    )
     if job.publishing and _confirmed_by_a_person(job):
         _record_result(ledger, job, publisher, publication)
     elif job.publishing and job.publishing.destination != destination_of(workspace, job):

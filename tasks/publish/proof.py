@@ -12,19 +12,20 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gates.approval.replacing import is_plain
-from rule_pool.documents import FORMATS
 from rule_pool.folders import set_apart
 from rule_pool.rules.manifest import MANIFEST_FILE, entry_nodes, read_entry
 from rule_pool.settings import SETTINGS_FILE, Settings
 from rule_pool.settings.publish import CONTRACT_SUFFIX, contract_beside
-from rule_pool.site.pages import is_page, is_rendered, name_of
+from rule_pool.site.pages import is_rendered, name_of
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import decode, read_bytes
 from rule_pool.system.git import blob, git, merge_base, top_of
+from rule_pool.system.layout import FORMATS, RAW_SUFFIXES, is_hidden_or_installed
 from rule_pool.workspace import Workspace
 from tasks.publish.signing import is_signed
 
 Contract = dict[str, Any]
+_SUFFIXES = (*FORMATS, *RAW_SUFFIXES)
 
 
 class Change(NamedTuple):
@@ -109,7 +110,9 @@ class _Site:
         for contract in changed - contracts:
             if contract.name.endswith(CONTRACT_SUFFIX) and contract.is_relative_to(home):
                 stem = self.folder / contract.relative_to(home).as_posix().removesuffix(CONTRACT_SUFFIX)
-                pages = (file for suffix in FORMATS if (file := stem.with_name(stem.name + suffix)).is_file())
+                pages = (
+                    file for suffix in _SUFFIXES if (file := stem.with_name(stem.name + suffix)).is_file()
+                )
                 found.add(next(filter(self._is_guarded, pages), contract))
         return found | changed & self.way_in
 
@@ -134,7 +137,7 @@ class _Site:
         if file in self.way_in or file.is_symlink() or file.is_dir():
             return "It is a link or a submodule, which nobody can approve."
         page, place = file.relative_to(self.folder), self._contract_of(file)
-        if not is_page(page):
+        if any(map(is_hidden_or_installed, page.parts)):
             return "A site generator may make a page of it, and Ruleproof cannot publish such a file."
         if not (contract := _contract_at(place)):
             return f"It was {'changed or added' if file.exists() else 'removed'}, and has no contract."
@@ -156,7 +159,7 @@ class _Site:
         name = name.removesuffix(CONTRACT_SUFFIX)
         contract = _contract_at(place)
         keys = self.settings.publish.public_keys
-        suffix = next((one for one in FORMATS if contract and is_signed(contract, name + one, keys)), "")
+        suffix = next((one for one in _SUFFIXES if contract and is_signed(contract, name + one, keys)), "")
         return self.fault(self.folder / (name + suffix)) if suffix else "A contract was changed or removed."
 
 

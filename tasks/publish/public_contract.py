@@ -29,7 +29,7 @@ def public_contract(job: Job, version: int) -> str:
         "name": job.order.name,
         "version": version,
         "date": approval.ts.isoformat(timespec="seconds"),
-        "revision": job.revision,
+        "revision": digest(job.order.as_saved(job.text)),
         **({"withdrawn": True} if job.order.withdrawal else {"rules": rules}),
     }
     return json.dumps(contract, ensure_ascii=False, indent=2) + "\n"

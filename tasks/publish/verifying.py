@@ -20,9 +20,7 @@ def publications_of(
     ledger, revision = workspace.ledger, hashlib.sha256(read_bytes(file)).hexdigest()
     verify_chain(ledger.links())
     documents = list_documents(ledger)
-    versions = [
-        (d, one) for d in documents.values() for one in d.versions if one.published.revision == revision
-    ]
+    versions = [(d, one) for d in documents.values() for one in d.versions if one.digest(ledger) == revision]
     versions.sort(key=lambda found: found[1].at)
     if not (versions := [found for found in versions if not found[1].order.adopted]):
         raise RefusedError(
@@ -45,7 +43,7 @@ def publications_of(
         document, last = versions[-1]
         raise RefusedError(f"The text is not live. {document.describe(last)}", where=file)
     owners = _documents_at(workspace, documents.values(), file) if live else []
-    if owners and not any(one.live and one.live.published.revision == revision for one in owners):
+    if owners and not any(one.live and one.live.digest(ledger) == revision for one in owners):
         raise RefusedError(f"This is not the live text of {owners[0].name}, whose file it is.", where=file)
     return versions
 

@@ -148,6 +148,8 @@ def test_rechecks_and_health_cover_the_backlog_and_later_rules(site):
             ("a.md", f"{head}\nOld.\n\n---\n", "New.\n", f"{head}\n\nNew.\n")
             for head in ("---\n---", "+++\n[params]\na = 1\n+++", '{\n  "menu": {\n    "a": 1\n  }\n}')
         ),
+        ("a.md", "\ufeff---\na: 1\n---\nOld.\n", "New.\n", "\ufeff---\na: 1\n---\n\nNew.\n"),
+        ("a.html", "\ufeff<p>旧的。</p>\n", "\ufeff<p>新的。</p>\n", "\ufeff<p>新的。</p>\n"),
         ("a.mdx", "<Note>Old.</Note>\n", "<Note>New.</Note>\n", "<Note>New.</Note>\n"),
         ("a.asciidoc", "= A\n\nOld.\n", "= A\n\nNew.\n", "= A\n\nNew.\n"),
         ("a.html", "<h1>A</h1><p>Old.</p>\n", "<h1>A</h1><p>New.</p>\n", "<h1>A</h1><p>New.</p>\n"),

@@ -51,7 +51,8 @@ def test_approved_changes_pass_and_no_others(site):
     assert "not signed" in faults(site, {"docs/copy.md": SECOND, "approvals/copy.contract.json": renamed})
     assert "not signed" in faults(site, {"docs/en/fees.mdx": SECOND})
     assert "has no contract" in faults(site, {PAGE: THIRD, CONTRACT: "[1"})
-    for rendered in ("docs/new.mdown", "docs/node_modules/new.md", "docs/~$new.md"):
+    assert "has no contract" in faults(site, {"docs/new.mdown": "Added.\n"})
+    for rendered in ("docs/node_modules/new.md", "docs/~$new.md"):
         assert "may make a page of it" in faults(site, {rendered: "Added.\n"})
     (site.theirs / "docs/more").symlink_to("../rules")
     assert "link" in faults(site)
@@ -154,3 +155,11 @@ def test_the_action_verifies_a_pull_request_and_not_what_others_merged(site, tmp
 
     done = run_check(site.theirs, tmp_path, PATHS="docs", VERIFY="true", SINCE=lagging, BASE=lagging, TIP=tip)
     assert (done.returncode, f"Without approval: {code}." in done.stdout) == (code, True)
+
+
+def test_a_page_keeps_its_byte_order_mark_and_the_contract_covers_that(site):
+    site.they_push({PAGE: f"\ufeff{SECOND}"})
+    site.publish(THIRD, "en/fees")
+    git(site.theirs, "pull")
+    assert (site.on("main", PAGE), faults(site, ref="origin/main~")) == (f"\ufeff{THIRD}", "")
+    assert "not the text" in faults(site, {PAGE: THIRD})

@@ -6,6 +6,7 @@ from typing import Literal
 from rule_pool.facts import Fact
 from rule_pool.ledger.events import Event
 from rule_pool.records import Comment, Contract, Observation, Observer, Record, Request, Risk, SavedAs, Stage
+from rule_pool.system.layout import RAW_SUFFIXES
 
 Answer = Literal["approve", "dismiss", "flag", "revise", "reject"]
 Author = Literal["writer", "detector", "person"]
@@ -72,10 +73,19 @@ class Submitted(Event, name="submitted"):
     """Nobody submitted it. It records a page that was found live."""
     restores: int = 0
     """The earlier version whose text it puts back."""
+    byte_order_mark: bool = False
+    """The page's file starts with one. It is no part of the text, and is put back when that goes out."""
 
     @property
     def file_name(self) -> str:
         return self.name + self.suffix
+
+    @property
+    def is_raw(self) -> bool:
+        return self.suffix.lower() in RAW_SUFFIXES
+
+    def as_saved(self, text: str) -> str:
+        return "\ufeff" + text.removeprefix("\ufeff") if self.byte_order_mark else text
 
 
 class Revised(Event, name="revised"):
