@@ -50,9 +50,10 @@ def _had_a_say(workspace: Workspace, typed: str, audited: Audited) -> bool:
 
 def rows(workspace: Workspace, found: Iterable[Audited]) -> Iterator[dict[str, str]]:
     """A version is called live only if its file says the same."""
-    documents = list_documents(workspace.ledger)
+    # By job, since a name may be masked.
+    documents = {one.latest.job.id: one for one in list_documents(workspace.ledger).values()}
     for one in found:
-        state = condition(workspace, documents[one.name]) if one.state == "live" else one.state
+        state = condition(workspace, documents[one.job]) if one.state == "live" else one.state
         yield _cells(workspace, one) | {"state": state}
 
 

@@ -1,5 +1,6 @@
 """What every command shares: exit codes, the workspace, and printing users' text as text."""
 
+import difflib
 import json
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
@@ -8,6 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rule_pool.rules.rule import Rule
+from rule_pool.system.errors import InputError
+from rule_pool.system.validation import fold_name
 from rule_pool.text.shorten import plain
 from rule_pool.workspace import Workspace
 
@@ -43,6 +47,19 @@ EXITS: dict["State", Exit] = {
 
 def workspace_of(context: typer.Context) -> Workspace:
     return Workspace.find(context.obj)
+
+
+def rule_named(rules: Iterable[Rule], typed: str) -> Rule:
+    by_id = {fold_name(rule.id): rule for rule in rules}
+    if rule := by_id.get(fold_name(typed)):
+        return rule
+    close = difflib.get_close_matches(fold_name(typed), by_id, n=1)
+    hint = f"Did you mean {by_id[close[0]].id}?" if close else "See `ruleproof rules list`."
+    raise InputError(f"No rule has the id {typed!r}.", hint=hint)
+
+
+def count(number: int, noun: str) -> str:
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def say(text: str = "", *, err: bool = False) -> None:

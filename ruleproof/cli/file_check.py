@@ -15,17 +15,19 @@ from rule_pool.documents.saving import rewrite_text
 from rule_pool.records import Observation, Row
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.sensitive import Secrets
+from rule_pool.rules.terms import secret_terms
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import DOCUMENT_LIMIT, check_size, decode
+from rule_pool.text.shorten import excerpt
 from rule_pool.workspace import Workspace
-from ruleproof.cli.output.findings import Checked
+from ruleproof.cli.output.results import Checked
+from tasks.check.baseline import Baseline
 from tasks.check.document import Estimate, check_document, estimate
 from tasks.check.known import Known, Mark, Marker
+from tasks.check.since import Since
 
 if TYPE_CHECKING:
-    from tasks.check.baseline import Baseline
     from tasks.check.file_critics import Panel
-    from tasks.check.since import Since
 
 STDIN = Path("-")
 
@@ -38,8 +40,8 @@ class Checker:
     """The ids of the rules to check. Empty means all."""
     encoding: str | None
     review: bool
-    baseline: "Baseline | None"
-    since: "Since | None"
+    baseline: Baseline | None
+    since: Since | None
     with_marks: bool
     panel: "Panel | None" = None
     audience: str = ""
@@ -60,13 +62,17 @@ class Checker:
             verdict, comments = self.panel.read(document)
             critics = self.panel.rule, verdict
         rows = self._rows(path, document, known, review=self.review, critics=critics)
-        return Checked.of(
-            path,
-            document,
-            rows,
-            Secrets.under(self.workspace.rules, self.task_type),
+        # What is printed may end in a CI log, so it is masked. Every position holds.
+        secrets = self._secrets(document, rows, has_comments=bool(comments))
+        shown, comments, source = secrets((rows, comments, document.source))
+        quoted = (evidence for row in shown for evidence in row.evidence if evidence.quote)
+        return Checked(
+            str(path),
+            shown,
+            {evidence: excerpt(source, document.span(evidence), evidence.quote) for evidence in quoted},
             fixed=fixed,
-            old=known.excused if known else {},
+            empty=not document.has_prose,
+            old=+known.excused if known else {},
             marks=Marker(document).marks(rows) if self.with_marks else {},
             comments=comments,
             reviewed=self.review,
@@ -128,6 +134,13 @@ class Checker:
             critics=critics,
             audience=self.audience,
         )
+
+    def _secrets(self, document: Document, rows: tuple[Row, ...], *, has_comments: bool) -> Secrets:
+        secrets = Secrets.under(self.workspace.rules, self.task_type)
+        if has_comments or any(row.evidence for row in rows):
+            secrets = secrets.in_checked(document, rows)
+        # The note of a secret's finding may quote the pattern, which names the others.
+        return secrets.with_words(secret_terms(secrets.rules).words) if secrets.words else secrets
 
     def _known(self, path: Path, document: Document) -> Known | None:
         if self.baseline:

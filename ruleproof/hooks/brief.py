@@ -9,7 +9,8 @@ from rule_pool.rules.terms import secret_terms, terms_of
 from rule_pool.text.language import NAMES
 from rule_pool.text.shorten import as_many_as_fit, clipped
 from rule_pool.workspace import Workspace
-from ruleproof.hooks.rules import masked, rule_words, tokens
+from ruleproof.hooks.rules import rule_words, tokens
+from ruleproof.masking import masked
 
 _ROOM = 1_900
 """Tokens."""

@@ -12,7 +12,8 @@ from rule_pool.workspace import Workspace
 from ruleproof.hooks.agents import Reply
 from ruleproof.hooks.conversation import Conversation, Page
 from ruleproof.hooks.pages import Finding, PageCheck
-from ruleproof.hooks.rules import changes_to_rules, masked, rule_words, rulebooks, tokens
+from ruleproof.hooks.rules import changes_to_rules, rule_words, rulebooks, tokens
+from ruleproof.masking import masked
 
 if TYPE_CHECKING:
     from tasks.check.since import Commit

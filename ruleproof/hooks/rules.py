@@ -1,24 +1,17 @@
 """The rules as a conversation meets them: their words, their files, and what the agent did to those."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 
 from rule_pool.rules.manifest import load_rules, split_source
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.selection import applicable
-from rule_pool.rules.terms import secret_terms
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import read_text
 from rule_pool.system.layout import MANIFEST_FILE
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from ruleproof.hooks.conversation import Conversation
-
-
-def masked(rules: Sequence[Rule], workspace: Workspace) -> list[Rule]:
-    """A rule's words may name a secret. It is masked before they are cut short, or a piece would get through."""
-    words = secret_terms(workspace.rules).out_of([{"name": rule.name, "text": rule.text} for rule in rules])
-    return [rule.model_copy(update=own) for rule, own in zip(rules, words, strict=True)]
 
 
 def rule_words(rule: Rule, most: int) -> str:

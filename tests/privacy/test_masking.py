@@ -68,6 +68,25 @@ def test_check_prints_no_secret_under_any_rule(office, cli, format, written):
     assert done.exit_code == 1 and "RUSH" in done.output and not leaks(done.output)
 
 
+@pytest.mark.parametrize("text", ["Falcon is near.", "Do hurry."])
+def test_a_rules_own_words_give_no_secret_away(office, cli, text):
+    names = forbid("NAME", "Falcon", sensitive=True, name="Falcon stays quiet")
+    birds = rule("BIRD", sensitive=True, check=[{"forbid_pattern": r"\bFalcon\b|\bOsprey\b"}])
+    office.rules(names, birds, forbid("RUSH", "hurry"))
+    (office.root / "a.md").write_text(text)
+    printed = [cli("check", "a.md", "--format", one).output for one in ("text", "json", "sarif", "github")]
+    cli("health", "--html", "health.html")
+    for said in (*printed, (office.root / "health.html").read_text()):
+        assert "Falcon" not in said and "Osprey" not in said
+    assert "██████ stays quiet" in printed[1]
+
+
+def test_the_audit_masks_a_name_that_became_a_secret(office, cli):
+    office.rules(forbid("A", "never")).answer(office.run(draft="It is new.", name="falcon-launch"))
+    office.rules(forbid("NAME", "Falcon", sensitive=True))
+    assert '"██████-launch","1","live"' in cli("audit", "--csv").output
+
+
 def test_check_keeps_positions_and_a_baseline_holds_no_words(office, cli):
     (office.root / "a.md").write_text(DRAFT)
     (found,) = json.loads(cli("check", "a.md", "--json").stdout)["files"][0]["rules"][0]["evidence"]

@@ -1,29 +1,36 @@
-"""`ruleproof check`. What only one option needs is imported on use."""
+"""`ruleproof check`. What is slow to load is imported on use."""
 
-import difflib
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from rule_pool.folders import Folders
-from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
-from rule_pool.system.validation import fold_name
-from rule_pool.workspace import Workspace
-from ruleproof.cli.common import AsJson, Encoding, Exit, TaskType, print_json, say, workspace_of
+from ruleproof.cli.common import (
+    AsJson,
+    Encoding,
+    Exit,
+    TaskType,
+    count,
+    print_json,
+    rule_named,
+    say,
+    workspace_of,
+)
 from ruleproof.cli.file_check import STDIN, Checker
-from ruleproof.cli.output.findings import Checked, count, print_findings
+from ruleproof.cli.output.findings import print_findings
+from ruleproof.cli.output.github import print_annotations
+from ruleproof.cli.output.results import Checked, Results
+from ruleproof.cli.output.sarif import sarif
 from ruleproof.cli.parallel import check_each
+from tasks.check.baseline import Baseline
 from tasks.check.claims import rules_by_id
 from tasks.check.document import Estimate
-
-if TYPE_CHECKING:
-    from tasks.check.baseline import Baseline
-    from tasks.check.since import Since
+from tasks.check.since import Since
 
 app = typer.Typer()
 
@@ -101,7 +108,7 @@ def check(
         check_names(paths, annotate)
     folders = Folders(workspace, fix=fix)
     files = folders.documents(paths, force_exclude=force_exclude)
-    recording = _baseline(write_baseline, workspace, may_be_new=True)
+    recording = Baseline(write_baseline, workspace.root, may_be_new=True) if write_baseline else None
     review, panel = review or critics, None
     if critics:
         from tasks.check.file_critics import Panel
@@ -110,11 +117,11 @@ def check(
     checker = Checker(
         workspace,
         task_type,
-        frozenset(_rule_named(typed, rules) for each in rule or () for typed in each.split(",")),
+        frozenset(rule_named(rules.values(), id).id for each in rule or () for id in each.split(",")),
         encoding,
         review,
-        _baseline(baseline, workspace),
-        _history(since, paths[0]),
+        Baseline(baseline, workspace.root) if baseline else None,
+        None if since is None else Since(since, _folder_of(paths[0])),
         with_marks=output == Output.sarif or bool(recording),
         panel=panel,
         audience=audience,
@@ -127,22 +134,21 @@ def check(
         _print_estimate([one for file in files for one in checker.estimates(file)], output)
         return
     if fix or review or STDIN in files:  # two names may be one file, and reviews share a cache and a limit
-        results = [checker.check(file, fix=fix and folders.may_rewrite(file)) for file in files]
+        checked = [checker.check(file, fix=fix and folders.may_rewrite(file)) for file in files]
     else:
-        results = check_each(partial(checker.check, fix=False), files)
-    if annotate and results and not results[0].error:
+        checked = check_each(partial(checker.check, fix=False), files)
+    results = Results(workspace, checked, rules, folders)
+    if annotate and checked and not checked[0].error:
         from ruleproof.cli.output.word_comments import save_annotated
 
-        save_annotated(results[0], rules, annotate)
-    _print(results, rules, folders, output, brief=bool(recording))
+        save_annotated(checked[0], results.worded, annotate)
+    _print(results, output, brief=bool(recording))
     if recording:
-        recorded = count(sum(_record(result, recording) for result in results), "finding")
+        recorded = count(sum(_record(one, recording) for one in checked), "finding")
         recording.save()
         say(f"Recorded {recorded}. From now on, add --baseline {write_baseline}.", err=output != Output.text)
-    code = _exit_code(
-        results, rules, None if recording else fail_on, chosen_by_git=bool(since or force_exclude)
-    )
-    raise typer.Exit(code)
+    is_chosen_by_git = bool(since or force_exclude)
+    raise typer.Exit(_exit_code(results, None if recording else fail_on, chosen_by_git=is_chosen_by_git))
 
 
 def _refuse_clashes(paths: list[Path], fix: bool, comparisons: Mapping[str, object]) -> None:
@@ -157,32 +163,11 @@ def _refuse_clashes(paths: list[Path], fix: bool, comparisons: Mapping[str, obje
         )
 
 
-def _rule_named(typed: str, rules: Mapping[str, Rule]) -> str:
-    ids = {fold_name(id): id for id in rules}
-    if (name := fold_name(typed)) in ids:
-        return ids[name]
-    close = difflib.get_close_matches(name, ids, 1)
-    hint = f"Did you mean {ids[close[0]]}?" if close else "`ruleproof rules list` shows them."
-    raise InputError(f"There is no rule {typed!r}.", hint=hint)
+def _folder_of(path: Path) -> Path:
+    return next(folder for folder in (path.resolve(), *path.resolve().parents) if folder.is_dir())
 
 
-def _history(ref: str | None, path: Path) -> "Since | None":
-    if ref is None:
-        return None
-    from tasks.check.since import Since
-
-    return Since(ref, next(folder for folder in (path.resolve(), *path.resolve().parents) if folder.is_dir()))
-
-
-def _baseline(path: Path | None, workspace: Workspace, *, may_be_new: bool = False) -> "Baseline | None":
-    if not path:
-        return None
-    from tasks.check.baseline import Baseline
-
-    return Baseline(path, workspace.root, may_be_new=may_be_new)
-
-
-def _record(result: Checked, baseline: "Baseline") -> int:
+def _record(result: Checked, baseline: Baseline) -> int:
     """A rule that could not be checked this time keeps what it had."""
     settled = {
         row.rule_id: result.marks.get(row.rule_id, ()) for row in result.rows if row.status != "unknown"
@@ -191,38 +176,29 @@ def _record(result: Checked, baseline: "Baseline") -> int:
     return sum(map(len, settled.values()))
 
 
-def _print(
-    results: Sequence[Checked], rules: Mapping[str, Rule], folders: Folders, output: Output, *, brief: bool
-) -> None:
+def _print(results: Results, output: Output, *, brief: bool) -> None:
     if output == Output.json:
-        left_out = [{"path": str(path), "reason": reason} for path, reason in folders.left_out.items()]
-        print_json({"files": [result.as_json() for result in results], "left_out": left_out})
+        print_json(results.as_json())
     elif output == Output.sarif:
-        from ruleproof.cli.output.sarif import sarif
-
-        print_json(sarif(results, rules))
-        for line in folders.lines():
+        print_json(sarif(results))
+        for line in results.folders.lines():
             say(line, err=True)
     elif output == Output.github:
-        from ruleproof.cli.output.github import print_annotations
-
-        print_annotations(results, rules, folders.lines())
+        print_annotations(results)
     else:
-        print_findings(results, rules, folders.lines(), brief=brief)
-    for result in results:
-        if result.error:
-            say(f"ruleproof: {result.error}", err=True)
+        print_findings(results, brief=brief)
+    for file in results.files:
+        if file.error:
+            say(f"ruleproof: {file.error}", err=True)
 
 
-def _exit_code(
-    results: Sequence[Checked], rules: Mapping[str, Rule], fail_on: Tier | None, *, chosen_by_git: bool
-) -> Exit:
-    rows = [row for result in results for row in result.rows]
-    if any(result.error for result in results):
+def _exit_code(results: Results, fail_on: Tier | None, *, chosen_by_git: bool) -> Exit:
+    rows, rules = results.rows, results.rules
+    if any(file.error for file in results.files):
         return Exit.ERROR
     if fail_on and any(row.status == "violated" and row.risk >= fail_on for row in rows):
         return Exit.NO
-    if chosen_by_git and (rows or not results) and all(row.status == "not_applicable" for row in rows):
+    if chosen_by_git and (rows or not results.files) and all(row.status == "not_applicable" for row in rows):
         return Exit.DONE  # a commit need not touch anything that the rules are for
     tried = [row for row in rows if row.observer or (row.status == "unknown" and rules[row.rule_id].check)]
     failed = any(row.status == "unknown" and row.observer for row in tried)

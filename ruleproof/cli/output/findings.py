@@ -1,106 +1,30 @@
 """How `check` shows its findings to a person."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
-from typing import TYPE_CHECKING, Self
 
 import typer
 
-from rule_pool.documents import Document, parse
-from rule_pool.records import Evidence, Row
+from rule_pool.documents import parse
 from rule_pool.rules.rule import Rule
-from rule_pool.rules.sensitive import Secrets
-from rule_pool.text.shorten import clipped, excerpt, plain
-from tasks.check.known import Marks
-
-if TYPE_CHECKING:
-    from rule_pool.ledger.critic_thread import Exchange
+from rule_pool.text.shorten import clipped, plain
+from ruleproof.cli.common import count
+from ruleproof.cli.output.results import Checked, Results
 
 _COLOURS = {"L1": "cyan", "L2": "yellow", "L3": "red"}
 
 
-@dataclass(frozen=True)
-class Checked:
-    """One file's rows, or why it could not be read."""
-
-    path: str
-    rows: tuple[Row, ...] = ()
-    excerpts: Mapping[Evidence, tuple[str, str, str]] = field(default_factory=dict)
-    """Each quote between the words around it. Keeping these lets a folder's documents go."""
-    fixed: bool = False
-    empty: bool = False
-    error: str = ""
-    old: Mapping[str, int] = field(default_factory=dict)
-    """How many findings of each rule the rows leave out, because they are not new."""
-    marks: Marks = field(default_factory=dict)
-    comments: "Sequence[Exchange] | None" = None
-    """The critics', if they were asked."""
-    reviewed: bool = False
-
-    @classmethod
-    def of(
-        cls,
-        path: Path,
-        document: Document,
-        rows: tuple[Row, ...],
-        secrets: Secrets,
-        *,
-        fixed: bool,
-        old: Mapping[str, int],
-        marks: Marks,
-        comments: "Sequence[Exchange] | None" = None,
-        reviewed: bool = False,
-    ) -> Self:
-        """What is printed may end in a CI log, so it is masked. Every position holds."""
-        if comments or any(row.evidence for row in rows):
-            secrets = secrets.in_checked(document, rows)
-        rows, comments, source = secrets((rows, comments, document.source))
-        quoted = (evidence for row in rows for evidence in row.evidence if evidence.quote)
-        excerpts = {evidence: excerpt(source, document.span(evidence), evidence.quote) for evidence in quoted}
-        empty = not document.has_prose
-        return cls(str(path), rows, excerpts, fixed, empty, "", old, marks, comments, reviewed)
-
-    @property
-    def is_word(self) -> bool:
-        return self.path.lower().endswith(".docx")
-
-    def findings(self) -> list[tuple[Row, Evidence]]:
-        """In the order of the text."""
-        found = [(row, evidence) for row in self.rows for evidence in row.findings]
-        return sorted(found, key=lambda finding: (finding[1].line, finding[1].column))
-
-    def as_json(self) -> dict[str, object]:
-        shown: dict[str, object] = {
-            "path": self.path,
-            "rules": [row.model_dump(mode="json") for row in self.rows],
-        }
-        if old := {rule_id: number for rule_id, number in self.old.items() if number}:
-            shown["not_new"] = old
-        if self.comments is not None:
-            shown["comments"] = [
-                {"by": one.critic, **one.remark.model_dump(include={"grade", "problem", "suggestion"})}
-                | one.remark.evidence.model_dump(exclude={"note", "fix"})
-                for one in self.comments
-            ]
-        return shown | {"error": self.error} if self.error else shown
+def print_findings(results: Results, *, brief: bool) -> None:
+    closing = [*map(plain, results.folders.lines()), summary(results)]
+    typer.echo("\n".join(closing if brief else [*_details(results), *closing]))
 
 
-def print_findings(
-    results: Sequence[Checked], rules: Mapping[str, Rule], left_out: Sequence[str], *, brief: bool
-) -> None:
-    if brief:
-        typer.echo("\n".join([*map(plain, left_out), summary(results, rules)]))
-        return
-    lines = [line for result in results for line in _file_lines(result)]
-    violated = {row.rule_id: row for result in results for row in result.rows if row.status == "violated"}
+def _details(results: Results) -> list[str]:
+    lines = [line for file in results.files for line in _file_lines(file)]
+    violated = {row.rule_id: row for row in results.rows if row.status == "violated"}
     for row in violated.values():
-        lines.append(typer.style(row.rule_id, bold=True) + plain(explained(rules[row.rule_id])))
+        lines.append(typer.style(row.rule_id, bold=True) + plain(explained(results.worded[row.rule_id])))
         lines += (plain(f"    Warning: {warning}.") for warning in row.warnings)
-    if violated:
-        lines.append("")
-    typer.echo("\n".join([*lines, *map(plain, left_out), summary(results, rules)]))
+    return [*lines, ""] if violated else lines
 
 
 def explained(rule: Rule) -> str:
@@ -113,10 +37,6 @@ def explained(rule: Rule) -> str:
 @cache
 def _first_paragraph(text: str) -> str:
     return " ".join(block.text for block in parse(text).blocks[:1])
-
-
-def count(number: int, noun: str) -> str:
-    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def _file_lines(result: Checked) -> list[str]:
@@ -148,29 +68,29 @@ def _file_lines(result: Checked) -> list[str]:
     return [*lines, ""] if lines else []
 
 
-def summary(results: Sequence[Checked], rules: Mapping[str, Rule]) -> str:
-    rows = [row for result in results for row in result.rows]
+def summary(results: Results) -> str:
+    files, rows, rules = results.files, results.rows, results.rules
     findings = [each for row in rows for each in row.findings]
     in_force = {row.rule_id for row in rows if row.status != "not_applicable" or row.observer}
     masked = {row.rule_id for row in rows if row.masked} - in_force
     limited = {id for id, rule in rules.items() if rule.paths or rule.language}
     elsewhere = ({row.rule_id for row in rows} & limited) - in_force - masked
-    read = [result for result in results if not result.error]
+    read = [result for result in files if not result.error]
     parts = [f"{count(len(findings), 'finding')} in {count(len(read), 'file')}."]
-    if old := [(rules[id].risk, number) for result in results for id, number in result.old.items() if number]:
+    if old := [(rules[id].risk, number) for result in files for id, number in result.old.items()]:
         red = sum(number for risk, number in old if risk == "L3")
         older = count(sum(number for _, number in old), "older finding")
         parts.append(f"{older} not shown, {red:,} of them L3." if red else f"{older} not shown.")
-    if len(read) < len(results):
-        parts.append(f"{count(len(results) - len(read), 'file')} could not be read.")
-    if empty := sum(result.empty for result in results):
+    if len(read) < len(files):
+        parts.append(f"{count(len(files) - len(read), 'file')} could not be read.")
+    if empty := sum(result.empty for result in files):
         parts.append(f"{count(empty, 'file')} had no text.")
-    parts.append(_coverage(results, rules, in_force))
+    parts.append(_coverage(results, in_force))
     if masked:
         parts.append(f"{count(len(masked), 'rule')} masked.")
     if elsewhere:
         parts.append(f"{count(len(elsewhere), 'rule')} for other paths or languages.")
-    unasked = {row.rule_id for result in results if not result.reviewed for row in result.rows} & in_force
+    unasked = {row.rule_id for result in files if not result.reviewed for row in result.rows} & in_force
     if judged := sum(rules[id].judged for id in unasked):
         parts.append(f"Add --review to judge {judged}.")
     if outgrown := sorted(id for id in in_force if rules[id].has_outgrown_its_detectors):
@@ -178,7 +98,7 @@ def summary(results: Sequence[Checked], rules: Mapping[str, Rule]) -> str:
     if read and not rows:
         parts.append("No active rule applies: see `ruleproof rules list`.")
     if fixable := sum(each.fix is not None for each in findings):
-        left = any(result.fixed or result.is_word for result in results)
+        left = any(result.fixed or result.is_word for result in files)
         parts.append("" if left else f"--fix can mend up to {fixable:,}.")
     if suggested := sum(each.suggestion is not None for each in findings):
         parts.append(
@@ -188,12 +108,12 @@ def summary(results: Sequence[Checked], rules: Mapping[str, Rule]) -> str:
     return " ".join(filter(None, parts))
 
 
-def _coverage(results: Sequence[Checked], rules: Mapping[str, Rule], in_force: set[str]) -> str:
+def _coverage(results: Results, in_force: set[str]) -> str:
     """A rule is checked in part if its detectors ran without its judge, or some files could not be checked."""
     done, undone = set(), set()
-    for result in [result for result in results if not result.empty] or results:
+    for result in [one for one in results.files if not one.empty] or results.files:
         for row in result.rows:
-            rule = rules[row.rule_id]
+            rule = results.rules[row.rule_id]
             if row.status == "not_applicable" and not row.observer:
                 continue
             if row.status == "unknown" or row.unchecked or (rule.judged and not result.reviewed):

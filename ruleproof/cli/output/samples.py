@@ -7,7 +7,8 @@ from rule_pool.rules.rule import Rule
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from ruleproof.cli.output.findings import count, explained
+from ruleproof.cli.common import count
+from ruleproof.cli.output.findings import explained
 from ruleproof.sample_pages import Sample, SamplePages, commonest
 
 

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import quote
 
@@ -11,8 +11,8 @@ from rule_pool.records import Evidence, Row
 from rule_pool.rules.rule import Rule
 from rule_pool.system.files import digest
 from rule_pool.text.shorten import clipped
-from ruleproof.cli.output.findings import Checked
 from ruleproof.cli.output.github import in_repository
+from ruleproof.cli.output.results import Checked, Results
 
 _LEVELS = {"L1": "note", "L2": "warning", "L3": "error"}
 # GitHub's limits.
@@ -22,9 +22,9 @@ _MOST_RESULTS = 25_000
 Json = dict[str, Any]
 
 
-def sarif(files: Sequence[Checked], rules: Mapping[str, Rule]) -> Json:
+def sarif(checked: Results) -> Json:
     """A waived finding is a suppressed result. What was not checked is a notification, never silence."""
-    rows = [row for file in files for row in file.rows]
+    files, rows, rules = checked.files, checked.rows, checked.worded
     notifications: list[Json] = [
         {"level": "error", "message": {"text": file.error}} for file in files if file.error
     ]
@@ -34,7 +34,7 @@ def sarif(files: Sequence[Checked], rules: Mapping[str, Rule]) -> Json:
         {"level": "warning", "message": {"text": f"{id}: {note}"}, "associatedRule": {"id": id}}
         for id, note in unchecked
     )
-    results = [result for file in files for result in _results(file)]
+    results = [result for file in files for result in _results(file, rules)]
     if os.environ.get("GITHUB_ACTIONS") == "true":
         results, notes = _for_github(results)
         notifications += ({"level": "warning", "message": {"text": note}} for note in notes)
@@ -80,23 +80,24 @@ def _description(text: str) -> str:
     return text if len(text) <= _LONGEST_DESCRIPTION else clipped(text, _LONGEST_DESCRIPTION - 1)
 
 
-def _results(file: Checked) -> Iterator[Json]:
+def _results(file: Checked, rules: Mapping[str, Rule]) -> Iterator[Json]:
     """A fingerprint goes by the words and their sentence, so an alert outlives lines that move."""
     path = in_repository(file.path)
     uri = path.as_uri() if path.is_absolute() else quote(path.as_posix())
     seen: Counter[str] = Counter()
     for row in file.rows:
+        name = rules[row.rule_id].name
         if row.status == "waived":
-            yield from (_result(uri, row, evidence) for evidence in row.evidence)
+            yield from (_result(uri, name, row, evidence) for evidence in row.evidence)
         elif row.status == "violated":
             marks = [mark.what for mark in file.marks[row.rule_id]] or [""]
             for evidence, what in zip(row.findings, marks, strict=True):
                 seen[fingerprint := digest(row.rule_id, what)[:16]] += 1
                 fingerprints = {"primaryLocationLineHash": f"{fingerprint}:{seen[fingerprint]}"}
-                yield _result(uri, row, evidence) | {"partialFingerprints": fingerprints}
+                yield _result(uri, name, row, evidence) | {"partialFingerprints": fingerprints}
 
 
-def _result(uri: str, row: Row, evidence: Evidence) -> Json:
+def _result(uri: str, name: str, row: Row, evidence: Evidence) -> Json:
     region: Json = {"startLine": evidence.line}
     if evidence.quote:
         region |= {
@@ -106,7 +107,7 @@ def _result(uri: str, row: Row, evidence: Evidence) -> Json:
             "snippet": {"text": evidence.quote},
         }
     # In a SARIF message, square brackets make a link.
-    message = re.sub(r"[\[\]]", r"\\\g<0>", f"{row.name}: {evidence.note or row.note}")
+    message = re.sub(r"[\[\]]", r"\\\g<0>", f"{name}: {evidence.note or row.note}")
     result: Json = {
         "ruleId": row.rule_id,
         "level": _LEVELS[row.risk],

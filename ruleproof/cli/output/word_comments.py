@@ -9,7 +9,8 @@ from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import write_bytes
 from rule_pool.text.shorten import clipped
-from ruleproof.cli.output.findings import Checked, explained
+from ruleproof.cli.output.findings import explained
+from ruleproof.cli.output.results import Checked
 
 
 def check_names(paths: Sequence[Path], copy: Path) -> None:

@@ -13,9 +13,7 @@ from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import read_text
 from rule_pool.workspace import Workspace
-from ruleproof.cli.commands.rules.listing import rule_named
-from ruleproof.cli.common import say, workspace_of
-from ruleproof.cli.output.findings import count
+from ruleproof.cli.common import count, rule_named, say, workspace_of
 
 _QUESTION = "Right? [y]es, [n]o and leave it to the judge, [s]kip, yes to [a]ll the rest, [q]uit: "
 
@@ -79,7 +77,7 @@ def _chosen(workspace: Workspace, rule_ids: Sequence[str], source: Path | None) 
     if rule_ids and source:
         raise InputError("Ids and --from do not go together.", hint="Give one of the two.")
     if rule_ids:
-        return list({rule.id: rule for rule in (rule_named(workspace, id) for id in rule_ids)}.values())
+        return list({rule.id: rule for rule in (rule_named(workspace.rules, id) for id in rule_ids)}.values())
     rules = [rule for rule in workspace.rules if rule.status != "retired"]
     if source:
         books = {split_source(rule.source)[0] for rule in rules}

@@ -5,8 +5,7 @@ from datetime import UTC, datetime
 import typer
 
 from ruleproof.cli.commands.proposals import print_proposal
-from ruleproof.cli.commands.rules.listing import rule_named
-from ruleproof.cli.common import AsJson, say, workspace_of
+from ruleproof.cli.common import AsJson, rule_named, say, workspace_of
 
 app = typer.Typer()
 
@@ -17,6 +16,6 @@ def compile_detector(context: typer.Context, rule_id: str, as_json: AsJson = Fal
     from tasks.evolution.compiling import compile_rule
 
     workspace = workspace_of(context)
-    event = compile_rule(workspace, rule_named(workspace, rule_id), datetime.now(UTC))
+    event = compile_rule(workspace, rule_named(workspace.rules, rule_id), datetime.now(UTC))
     print_proposal(workspace, event.id, as_json)
     say(f"To use it: ruleproof proposals accept {event.id}", err=True)

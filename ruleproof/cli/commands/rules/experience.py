@@ -9,8 +9,7 @@ from gates.decision.pool import pool_entry, with_feedback
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
 from ruleproof.cli.commands.library import AsOf, Audience, require_library, scope_given
-from ruleproof.cli.commands.rules.listing import rule_named
-from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, say, workspace_of
+from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, rule_named, say, workspace_of
 from ruleproof.cli.output.extraction import print_outcomes
 
 app = typer.Typer()
@@ -31,7 +30,7 @@ def feedback(
     from tasks.evolution.proposals import require_approver
 
     workspace, now, by = workspace_of(context), datetime.now(UTC), local_identity()
-    rule, limits = rule_named(workspace, rule_id), workspace.settings.experience
+    rule, limits = rule_named(workspace.rules, rule_id), workspace.settings.experience
     if fold_name(result) not in ("hit", "miss"):
         raise InputError(f"Feedback is hit or miss, not {result!r}.")
     if rule.line != "individual":

@@ -13,8 +13,15 @@ from rule_pool.settings import SETTINGS_FILE
 from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.workspace import Workspace
 from ruleproof.cli.commands.setup import STARTER
-from ruleproof.cli.common import AsJson, Encoding, print_json, print_table, say, workspace_of
-from ruleproof.cli.output.findings import count
+from ruleproof.cli.common import (
+    AsJson,
+    Encoding,
+    count,
+    print_json,
+    print_table,
+    say,
+    workspace_of,
+)
 
 if TYPE_CHECKING:
     from tasks.importing.report import Report

@@ -1,6 +1,5 @@
 """`ruleproof rules`: list, show and test."""
 
-import difflib
 from collections import Counter
 from typing import Annotated
 
@@ -10,23 +9,21 @@ from gates.decision.pool import PoolEntry, check_task_type, load_pool, pool_entr
 from rule_pool.detectors.sources import Sources
 from rule_pool.documents import parse
 from rule_pool.rules.rule import Rule
-from rule_pool.system.errors import InputError
-from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
-from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table, say, workspace_of
-from ruleproof.cli.output.findings import count
+from ruleproof.cli.common import (
+    AsJson,
+    Exit,
+    TaskType,
+    count,
+    print_json,
+    print_table,
+    rule_named,
+    say,
+    workspace_of,
+)
 from tasks.check.text_check import try_rule
 
 app = typer.Typer()
-
-
-def rule_named(workspace: Workspace, rule_id: str) -> Rule:
-    rules = {rule.id.upper(): rule for rule in workspace.rules}
-    if rule := rules.get(fold_name(rule_id).upper()):
-        return rule
-    close = difflib.get_close_matches(rule_id.upper(), rules, n=1)
-    hint = f"Did you mean {rules[close[0]].id}?" if close else "See `ruleproof rules list`."
-    raise InputError(f"No rule has the id {rule_id!r}.", hint=hint)
 
 
 @app.command("list")
@@ -57,7 +54,7 @@ def show(context: typer.Context, rule_id: str, task_type: TaskType = "", as_json
 
     workspace = workspace_of(context)
     today = workspace.today()
-    rule = rule_named(workspace, rule_id)
+    rule = rule_named(workspace.rules, rule_id)
     check_task_type(workspace, task_type)
     entry = load_pool(workspace, task_type, today).get(rule.id)
     entry = entry or pool_entry(rule, rule.record, {}, workspace.settings.experience, today)
@@ -83,7 +80,7 @@ def test_rules(
 ) -> None:
     """Check each rule against its own good and bad examples."""
     workspace = workspace_of(context)
-    named = [rule_named(workspace, id) for id in rule_ids or ()]
+    named = [rule_named(workspace.rules, id) for id in rule_ids or ()]
     rules = named or [rule for rule in workspace.rules if rule.status != "retired"]
     cases = [
         {

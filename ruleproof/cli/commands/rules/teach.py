@@ -10,9 +10,7 @@ import typer
 from rule_pool.documents import read_document
 from rule_pool.folders import Folders
 from rule_pool.rules.rule import Rule
-from ruleproof.cli.commands.rules.listing import rule_named
-from ruleproof.cli.common import say, workspace_of
-from ruleproof.cli.output.findings import count
+from ruleproof.cli.common import count, rule_named, say, workspace_of
 
 if TYPE_CHECKING:
     from rule_pool.health.golden import Case
@@ -35,7 +33,7 @@ def teach(
     from tasks.evolution.teaching import Teaching
 
     workspace = workspace_of(context)
-    rule = rule_named(workspace, rule_id)
+    rule = rule_named(workspace.rules, rule_id)
     files = Folders(workspace, fix=False).documents(paths)
     teaching = Teaching(workspace, rule, map(read_document, files))
     rounds = teaching.labelled_by(teaching.teacher(by), most) if by else _ask(teaching, rule, most)
