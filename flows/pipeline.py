@@ -20,11 +20,11 @@ from prefect.states import Cancelled
 from pydantic import Field
 
 from flows.artifacts import artifact_description, artifact_key, stage_report
-from flows.endings import failed
 from flows.history import record_answers, state_of, way_to_answer
 from flows.home import workspace_of_run
 from flows.locks import job_lock_name, lock_with_timeout
 from flows.markup import table
+from flows.run_log import failed, warnings_logged
 from gates.approval.requests import reopen
 from rule_pool.job_secrets import secrets_of, sensitive_rules
 from rule_pool.ledger.events.runs import RunLinked
@@ -109,10 +109,8 @@ def _link(client: SyncPrefectClient, workspace: Workspace, job: Job, run_id: UUI
     secrets = secrets_of(workspace, job)
     if (title := secrets(job.title)) not in (typed := flow_run.name or ""):  # the UI searches only names
         client.update_flow_run(run_id, name=f"{typed} ({title})", tags={*flow_run.tags, title})
-    if (
-        kept := secrets(flow_run.parameters)
-    ) != flow_run.parameters:  # a retry reads the ledger, and not these
-        client.update_flow_run(run_id, parameters=kept)
+    if (kept := secrets(flow_run.parameters)) != flow_run.parameters:
+        client.update_flow_run(run_id, parameters=kept)  # a retry reads the ledger, and not these
     retried = job.state == "failed" and flow_run.run_count > 1
     resumed_after_expiry = deployed and job.state == "waiting" and not job.request
     if retried or resumed_after_expiry:
@@ -144,7 +142,8 @@ def _as_task(workspace: Workspace, job: Job) -> None:
     def step() -> None:
         contracts = len(job.contracts)
         logging.getLogger("ruleproof").info("%s…", title)
-        take_step(workspace, job)
+        with warnings_logged(lambda said: secrets_of(workspace, job).out_of(said)):
+            take_step(workspace, job)
         if len(job.contracts) > contracts:
             _log_the_exit(job)
             key = artifact_key(job, len(job.gates))

@@ -9,9 +9,9 @@ from prefect.artifacts import create_markdown_artifact
 from prefect.client.schemas.objects import State
 from prefect.states import Completed
 
-from flows.endings import failed
 from flows.home import workspace_of_run
 from flows.markup import bullets, heading, page, table
+from flows.run_log import failed, warnings_logged
 from gates.slack.outbox import post
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import RuleproofError
@@ -24,11 +24,12 @@ def rule_health() -> State[Any]:
     """Score every rule, open proposals, recheck live documents and post what changed."""
     try:
         workspace = workspace_of_run()
-        night = run_nightly(workspace, datetime.now(UTC))
+        with warnings_logged(mask := Secrets.under(workspace.rules).out_of):
+            night = run_nightly(workspace, datetime.now(UTC))
     except RuleproofError as error:
         return failed(error)
     post(workspace, TITLE, night.digest, night.key)
-    night = replace(night, digest=Secrets.under(workspace.rules).out_of(night.digest))
+    night = replace(night, digest=mask(night.digest))
     create_markdown_artifact(_report(night), key="rule-health", description="Rule health")
     return Completed(message=night.digest[0])
 

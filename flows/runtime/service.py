@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
-from functools import partial
 from pathlib import Path
 
 import yaml
@@ -15,8 +14,9 @@ import yaml
 from flows.locks import SERVICE_LOCK, is_served, lock_with_timeout
 from flows.runtime.address import Address, announced, own_address, point_at, prefect_home
 from flows.runtime.processes import POOL, Child, await_server, start_server, start_worker
-from flows.runtime.source import follow_origin, pull_steps, require_pushed
+from flows.runtime.source import pull_steps
 from rule_pool.ledger.board import Board
+from rule_pool.origin import follow_origin, mark_as_cloned, require_pushed
 from rule_pool.system.errors import InputError, ServiceError
 from rule_pool.system.files import digest, write_text
 from rule_pool.system.secrets import redact
@@ -98,6 +98,7 @@ def _deploy(workspace: Workspace, *, from_git: bool) -> None:
     from flows.runtime.reconciler import DEPLOYMENT
 
     declare_home(workspace)
+    mark_as_cloned(workspace, from_git)
     plan = yaml.safe_load((_PACKAGE / "prefect.yaml").read_text())
     text = yaml.safe_dump(plan | {"pull": pull_steps(workspace) if from_git else []})
     flows = ((_PACKAGE / name).read_text() for name in ("pipeline.py", "rule_health.py", "calibrate.py"))
@@ -105,9 +106,9 @@ def _deploy(workspace: Workspace, *, from_git: bool) -> None:
     with get_client(sync_client=True) as client:
         try:
             client.read_deployment_by_name(DEPLOYMENT)
-            if (known := Variable.get(_DEPLOYED)) == version or not (
-                known or from_git
-            ):  # or deployed by hand
+            known = Variable.get(_DEPLOYED)
+            is_by_hand = not (known or from_git)
+            if known == version or is_by_hand:
                 return
         except ObjectNotFound:
             from prefect.workers.process import ProcessWorker
@@ -156,11 +157,11 @@ def _serve(
             sync(workspace.reloaded(), board.catch_up(workspace.ledger), datetime.now(UTC), run_url)
 
         def follow() -> None:
-            if (
-                from_git
-            ):  # by rules that the workers lack, every approval would seem void, and lose its branch
-                require_pushed(workspace)
             follow_pull_requests(workspace.reloaded())
+
+        def pull() -> None:
+            follow_origin(workspace)
+            require_pushed(workspace)
 
         def reconcile() -> None:
             nonlocal home
@@ -175,11 +176,10 @@ def _serve(
 
         # Slack gets a thread of its own, so that its rate limits never delay a wake-up.
         stack.callback(stopped.set)
-        threading.Thread(target=_repeat, args=(post, stopped, stopped.is_set), daemon=True).start()
-        threading.Thread(target=_repeat, args=(follow, stopped, stopped.is_set, 60), daemon=True).start()
-        if from_git:
-            pull = partial(follow_origin, workspace)
-            threading.Thread(target=_repeat, args=(pull, stopped, stopped.is_set, 10), daemon=True).start()
+        for chore, seconds in ({post: 1, follow: 60} | ({pull: 10} if from_git else {})).items():
+            threading.Thread(
+                target=_repeat, args=(chore, stopped, stopped.is_set, seconds), daemon=True
+            ).start()
         announcement = stack.enter_context(announced(workspace, address))
         ready(address)
         _repeat(reconcile, woken, lambda: _check_on(children, announcement))

@@ -1,4 +1,4 @@
-"""A workspace that comes from git: each run clones it, and the service's own clone follows."""
+"""The steps by which each run clones the workspace from git."""
 
 from urllib.parse import urlsplit
 
@@ -20,14 +20,3 @@ def pull_steps(workspace: Workspace) -> list[dict[str, dict[str, str]]]:
         {"prefect.deployments.steps.git_clone": clone},
         {"prefect.deployments.steps.set_working_directory": {"directory": f"clone/{folder}"}},
     ]
-
-
-def follow_origin(workspace: Workspace) -> None:
-    git(workspace.root, "pull", "--ff-only", "--no-rebase", timeout=workspace.settings.publish.timeout)
-    require_pushed(workspace)
-
-
-def require_pushed(workspace: Workspace) -> None:
-    changed = git(workspace.root, "diff", "--name-only", "@{upstream}", ".")
-    if changed.data or git(workspace.root, "ls-files", "--others", "--exclude-standard", ".").data:
-        raise InputError("Workers lack the changes made here.", where=workspace.root, hint="Commit and push.")

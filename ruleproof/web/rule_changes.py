@@ -8,6 +8,7 @@ from rule_pool.documents import parse
 from rule_pool.health.golden import Case, one_line
 from rule_pool.health.wordings import add_cases
 from rule_pool.library.source import beyond
+from rule_pool.origin import changing
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError, RuleproofError
@@ -28,18 +29,14 @@ def proposal(visit: Visit, error: RuleproofError | None = None) -> Response:
 
 
 def decide(visit: Visit) -> Response:
-    given = (
-        visit.workspace,
-        visit.request.path_params["proposal"],
-        visit.identity,
-        visit.now,
-        visit.typed("reason"),
-    )
+    proposal_id = visit.request.path_params["proposal"]
+    given = proposal_id, visit.identity, visit.now, visit.typed("reason")
     try:
         if visit.typed("answer") == "accept":
-            proposals.accept(*given, visit.typed("wording"))
+            with changing(visit.workspace, f"Accept proposal {proposal_id}") as workspace:
+                proposals.accept(workspace, *given, visit.typed("wording"))
         else:
-            proposals.decline(*given)
+            proposals.decline(visit.workspace, *given)
     except RuleproofError as error:
         return proposal(visit, error)
     return go_to(visit.request.url.path)
@@ -50,8 +47,9 @@ def confirm(visit: Visit) -> Response:
     rule = _as_shown(visit)
     waiting = [one for one in unconfirmed(visit) if one.id != rule.id] if rule.guessed.check else []
     answers = [(rule, visit.typed("answer") == "yes")]
-    if settle(visit.workspace, answers, visit.identity, visit.now, cases_too=not rule.guessed.check):
-        raise _changed()
+    with changing(visit.workspace, f"Settle the checks of rule {rule.id}") as workspace:
+        if settle(workspace, answers, visit.identity, visit.now, cases_too=not rule.guessed.check):
+            raise _changed()
     return go_to(f"/rules/{quote((waiting or [rule])[0].id)}?settled={quote(rule.id)}")
 
 
@@ -97,7 +95,8 @@ def teach(visit: Visit) -> Response:
             cases.append(Case(rule, text, label == "breaks", "taught"))
         elif text and not end:
             error = InputError("Say whether your own sentence breaks the rule.")
-    add_cases(visit.workspace, rule, cases)
+    with changing(visit.workspace, f"Add cases of rule {rule.id}") as workspace:
+        add_cases(workspace, rule, cases)
     return lesson(visit, error) if error else go_to(f"/rules/{quote(rule.id)}/teach?saved={len(cases)}")
 
 

@@ -15,7 +15,7 @@ import pytest
 from sqlalchemy import make_url
 
 from flows.runtime.address import Address, server_in_use, use_profile
-from flows.runtime.source import follow_origin, pull_steps
+from flows.runtime.source import pull_steps
 from gates.approval.answers import Ruling, answer
 from rule_pool.ledger.events.jobs import Published, Requested
 from rule_pool.ledger.events.runs import RunLinked
@@ -25,21 +25,11 @@ from rule_pool.workspace import Workspace
 from tasks.intake.submission import Order, submit
 from tasks.stages.loop import work
 from tests.support.office import Office, forbid
-from tests.support.site import commit, git
+from tests.support.site import commit, git, with_origin
 from tests.support.stack import eventually, free_port, running
 
 pytestmark = pytest.mark.server
 CLOUD = "/api/accounts/a1/workspaces/w1"
-
-
-def with_origin(office, remote):
-    """The workspace is a folder in its repository."""
-    top = office.root.parent
-    git(top, "init", "--bare", "--initial-branch=main", remote)
-    git(top, "init", "--initial-branch=main")
-    git(top, "remote", "add", "origin", remote.as_uri())
-    commit(top)
-    git(top, "push", "--set-upstream", "origin", "main")
 
 
 @pytest.mark.door("listen", "worker")
@@ -124,11 +114,8 @@ def test_a_later_run_finds_the_commit_that_a_killed_one_pushed(
     assert [event.commit for event in office.events(Published)] == [pushed]
 
 
-def test_a_login_is_kept_from_prefect_and_a_change_that_workers_lack_is_named(office, tmp_path_factory):
+def test_a_login_is_kept_from_prefect(office, tmp_path_factory):
     with_origin(office, tmp_path_factory.mktemp("origin"))
-    follow_origin(office.workspace)
-    with pytest.raises(InputError, match="Commit and push"):
-        follow_origin(office.settings("[web]").workspace)
     git(office.root, "remote", "set-url", "origin", "https://token@git.invalid/site.git")
     with pytest.raises(InputError, match="credential helper"):
         pull_steps(office.workspace)

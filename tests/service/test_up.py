@@ -213,11 +213,15 @@ def test_bad_input_in_the_form_fails_the_run_with_the_reason(stack):
     assert "The draft is the name of a file." in stack.reaches(path, "Failed")["state"]["message"]
 
 
-def test_a_providers_failure_is_logged_by_its_cause(stack, endpoint, monkeypatch):
-    monkeypatch.setitem(endpoint.scripts, "writer", lambda asked: Raw("No key.", status=401))
+def test_a_providers_wait_and_failure_are_logged_by_their_cause(stack, endpoint, monkeypatch):
+    busy = [Raw("Busy.", status=429)]
+    monkeypatch.setitem(
+        endpoint.scripts, "writer", lambda _: busy.pop() if busy else Raw("No key.", status=401)
+    )
     run = stack.trigger(brief="Write.", name="outage", task_type="note")
     cause = stack.reaches(run, "Failed")["state"]["message"]
     eventually(lambda: cause in log_of(stack, run))
+    assert any(line.endswith("Busy. Trying again in 1 s.") for line in log_of(stack, run))
     assert not any("Traceback" in line for line in log_of(stack, run))
 
 

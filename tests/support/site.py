@@ -83,3 +83,13 @@ class Site(Desk):
         write(self.remote, {f"hooks/{name}": script and f"#!/bin/sh\n{script}\n"})
         if script:
             (self.remote / "hooks" / name).chmod(0o755)
+
+
+def with_origin(office, remote):
+    """The workspace is a folder in its repository."""
+    top = office.root.parent
+    git(top, "init", "--bare", "--initial-branch=main", remote)
+    git(top, "init", "--initial-branch=main")
+    git(top, "remote", "add", "origin", remote.as_uri())
+    commit(top)
+    git(top, "push", "--set-upstream", "origin", "main")

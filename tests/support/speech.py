@@ -37,12 +37,15 @@ NOT_FOR_EDITORS = """
     rule_pool/health/history.py gates/decision/instructions.py tasks/stages/purpose.py
     tasks/evolution/extraction.py tasks/evolution/candidates.py
 """
-# How the others begin: parts of a prompt or a command, and words that are only sought in a text.
+# How the others begin: parts of a prompt, a command or a commit, and words that are only sought in a text.
 NOT_SAID = (
     "ruleproof ",
     "`ruleproof rules teach",
     "--",
     "{} RULE",
+    "Accept proposal",
+    "Add cases of",
+    "Settle the checks",
     "We ",
     "Your last reply",
     "Use {}.",

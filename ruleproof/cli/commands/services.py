@@ -20,7 +20,8 @@ app = typer.Typer()
 
 Limit = Annotated[int, typer.Option(min=1, help="How many runs a worker takes at once.")]
 FromGit = Annotated[
-    bool, typer.Option("--from-git", help="Have each run clone this branch of origin, and follow it here.")
+    bool,
+    typer.Option("--from-git", help="Have workers clone origin's branch, and keep this clone up to date."),
 ]
 _PAGE_PORT = 4201
 _LIMIT = 2
@@ -53,7 +54,7 @@ def up(
 
 @app.command()
 def listen(context: typer.Context, from_git: FromGit = False) -> None:
-    """Run only the Slack listener and the reconciler, beside your own Prefect server and workers."""
+    """Wake answered jobs and listen to Slack, beside your own Prefect server and workers."""
     from flows.runtime import processes, service
     from flows.runtime.address import use_profile
 
@@ -87,7 +88,7 @@ def web(
     port: Annotated[int | None, typer.Option(help=f"Its port, if not {_PAGE_PORT} or [web] port.")] = None,
     from_git: FromGit = False,
 ) -> None:
-    """Serve the review page. Unless one runs, it also does what `up` does, or `listen` for your own server."""
+    """Serve the review page, and start `up` or `listen` if neither is running."""
     from flows.locks import is_served
     from flows.runtime import processes, service
     from flows.runtime.address import server_in_use
