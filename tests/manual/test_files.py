@@ -49,3 +49,10 @@ def test_the_manual_names_every_key(model):
     keys = {key for part in (schema, *schema["$defs"].values()) for key in part.get("properties", ())}
     code = [block.text for block in BLOCKS] + [span for page in PAGES for span in code_spans(page)]
     assert keys - set(re.findall(r"\w+", " ".join(code))) == set()
+
+
+@each_block("markdown", lambda block: "ruleproof: allow" in block.text)
+def test_an_allowance_waives_a_starter_rule(block, sample, ruleproof):
+    (sample / "quote.md").write_text(block.text)
+    (file,) = json.loads(ruleproof("check", "quote.md", "--json").stdout)["files"]
+    assert "waived" in {row["status"] for row in file["rules"]}
