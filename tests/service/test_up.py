@@ -214,12 +214,14 @@ def test_bad_input_in_the_form_fails_the_run_with_the_reason(stack):
 
 
 def test_a_providers_wait_and_failure_are_logged_by_their_cause(stack, endpoint, monkeypatch):
-    busy = [Raw("Busy.", status=429)]
+    busy, settings = [Raw("Busy.", status=429)], stack.office.root / "ruleproof.toml"
+    settings.write_text((usual := settings.read_text()).replace("retries = 0", "retries = 1"))
     monkeypatch.setitem(
         endpoint.scripts, "writer", lambda _: busy.pop() if busy else Raw("No key.", status=401)
     )
     run = stack.trigger(brief="Write.", name="outage", task_type="note")
     cause = stack.reaches(run, "Failed")["state"]["message"]
+    settings.write_text(usual)
     eventually(lambda: cause in log_of(stack, run))
     assert any(line.endswith("Busy. Trying again in 1 s.") for line in log_of(stack, run))
     assert not any("Traceback" in line for line in log_of(stack, run))
