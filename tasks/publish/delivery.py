@@ -125,13 +125,14 @@ def _follow_offer(
     workspace.refresh_site()  # after that, since a merge may delete the branch
     if commit := push.landed(publication):
         _record_result(workspace.ledger, job, push, publication, commit)
-    elif not is_open:  # someone closed it, and pushing again would overrule them
+        return
+    # If someone closed it, pushing again would overrule them.
+    why = outdated(workspace, job, workspace.today(now)) if is_open else Lapse.BRANCH_GONE(branch=branch)
+    if why:
+        push.retract(publication)
         with workspace.ledger.writing() as ledger:
             _abandon(ledger, job)
-            lapse(ledger, job, "voided", Lapse.ASKS_ANEW(why=Lapse.BRANCH_GONE(branch=branch)), now)
-    elif outdated(workspace, job, workspace.today(now)):
-        push.retract(publication)
-        _abandon(workspace.ledger, job)
+            lapse(ledger, job, "voided", Lapse.ASKS_ANEW(why=why), now)
     else:
         workspace.ledger.append(job.offer, job=job.id, key=f"offered/{job.id}/{job.turn}")
 

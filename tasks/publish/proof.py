@@ -6,6 +6,7 @@ Whoever made the change could edit the settings too, so the folder and the keys 
 import json
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from hashlib import sha256
 from os.path import normpath
 from pathlib import Path
@@ -22,6 +23,7 @@ from rule_pool.system.files import decode, read_bytes
 from rule_pool.system.git import blob, git, merge_base, top_of
 from rule_pool.system.layout import FORMATS, RAW_SUFFIXES, is_hidden_or_installed
 from rule_pool.workspace import Workspace
+from tasks.publish.public_contract import RETRACTED, contract_digest
 from tasks.publish.signing import is_signed
 
 Contract = dict[str, Any]
@@ -131,6 +133,11 @@ class _Site:
         named = self.settings.publish.contracts
         return Path(normpath(self.root / named)) if named else self.folder
 
+    @cached_property
+    def _retracted(self) -> set[str]:
+        lists = (f"--{kind}=*{RETRACTED}*" for kind in ("branches", "remotes"))
+        return set(git(self.top, "rev-list", "--format=%s", *lists, "--").line.splitlines())
+
     def fault(self, file: Path) -> str:
         if file.name.endswith(CONTRACT_SUFFIX):
             return self._fault_of_a_lone_contract(file)
@@ -147,6 +154,8 @@ class _Site:
             return "Its contract is not signed by a key that the earlier commit lists."
         if (earlier := _read(blob(self.top, self.commit, place))) and _age(contract) < _age(earlier):
             return "Its contract is older than the one that it replaces."
+        if contract_digest(json.dumps(contract)) in self._retracted:
+            return "Its approval lapsed before it was merged."
         if contract.get("withdrawn"):
             return "It was withdrawn." if file.exists() else ""
         if not file.exists():

@@ -11,6 +11,9 @@ from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import Version
 from rule_pool.system.files import digest
 
+RETRACTED = "_retracted"
+"""Ends the name of the branch whose commits' subjects are the digests of contracts that no longer count."""
+
 
 def public_contract(job: Job, version: int) -> str:
     """It is dated by the approval, so that every attempt to publish writes the same bytes."""

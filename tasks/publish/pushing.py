@@ -17,7 +17,7 @@ from rule_pool.system.git import GitError, blob
 from rule_pool.text.line_endings import is_same_text
 from rule_pool.workspace import Workspace
 from tasks.publish.destinations import Publication, check_no_twin, check_place
-from tasks.publish.public_contract import contract_digest
+from tasks.publish.public_contract import RETRACTED, contract_digest
 
 _TRAILER = "Ruleproof-Contract"
 _SEAL = "Ruleproof-Tree"
@@ -93,6 +93,15 @@ class Push:
         if (offer := self.on_offer(publication)) and self._is_ours(offer[1]):
             with suppress(GitError):  # a server may forbid it, and the next offer then takes its place
                 self._checkout.push(*offer, "")
+        if not self.is_direct:
+            self._list_as_retracted(contract_digest(publication.contract))
+
+    def _list_as_retracted(self, contract: str) -> None:
+        """Its signature stays good, and anyone could push it again. The list has no files, so nothing builds it."""
+        checkout, branch = self._checkout, self._settings.branch.replace("{name}", RETRACTED)
+        old = checkout.fetch(branch) if branch in checkout.branches() else ""
+        tree = checkout.run("mktree").line
+        checkout.push(branch, old, self._commit_tree(tree, f"{contract}\n", *filter(None, [old])))
 
     def _branch(self, branches: dict[str, str]) -> str:
         """Git allows few characters, and not both `guide` and `guide/start`."""
@@ -139,12 +148,15 @@ class Push:
             f"{'Withdraw' if self._removes else 'Publish'} {self._name}, version {version}\n\n"
             f"{_TRAILER}: {contract_digest(publication.contract)}\n{_SEAL}: {tree}\n"
         )
+        return self._commit_tree(tree, message, base, *parents)
+
+    def _commit_tree(self, tree: str, message: str, *parents: str) -> str:
         people = {
             f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in _AUTHOR.items()
         }
-        lineage = (word for parent in (base, *parents) for word in ("-p", parent))
+        lineage = (word for parent in parents for word in ("-p", parent))
         env = {key: os.environ.get(key) or value for key, value in people.items()}
-        return checkout.run("commit-tree", tree, *lineage, given=message.encode(), env=env).line
+        return self._checkout.run("commit-tree", tree, *lineage, given=message.encode(), env=env).line
 
     def _stage(self, index: Path, file: Path, text: str) -> None:
         """As `git add` would: the file keeps its mode, and a repository that stores CRLF goes on doing so."""

@@ -19,6 +19,7 @@ from tests.support.site import FEES, PAGES, commit, git, write
 NEW = FEES.replace("50", "80")
 BRANCHES = 'branch = "ruleproof/{name}"\nlive = "main"'
 BRANCH, PUBLISHED = "ruleproof/en/fees", "Publish en/fees, version 2"
+RETRACTED = "ruleproof/_retracted"
 
 
 def their_things(site):
@@ -199,6 +200,8 @@ def test_a_pull_request_counts_once_it_is_merged_and_no_history_is_rewritten(sit
 @pytest.mark.parametrize("change", ["closed", "rule", "page", "altered"])
 def test_a_pull_request_that_no_longer_stands_is_taken_back_and_asked_anew(site, change):
     job = site.approve(site.with_git(BRANCHES).run(NEW, "en/fees"))
+    offered = git(site.remote, "rev-parse", BRANCH).strip()
+    git(site.theirs, "fetch")
     if change == "closed":
         git(site.remote, "branch", "-D", BRANCH)
     elif change == "rule":
@@ -208,7 +211,16 @@ def test_a_pull_request_that_no_longer_stands_is_taken_back_and_asked_anew(site,
         site.they_push({"docs/en/fees.md": "Theirs.\n"} | (contract if change == "altered" else {}))
     assert site.documents()["en/fees"]["version"] == 1
     assert site.command("resume", job.id).request.id == f"{job.id}-2"
-    assert git(site.remote, "branch", "--format=%(refname:short)").split() == ["main"]
+    assert git(site.remote, "branch", "--format=%(refname:short)").split() == ["main", RETRACTED]
+
+    def verified(commit):
+        git(site.theirs, "fetch")
+        git(site.theirs, "switch", "--detach", commit)
+        return site.cli("--workspace", site.theirs, "verify", "--since", "origin/main")
+
+    assert "approval lapsed" in verified(offered).stdout
+    site.approve(site.job(job.id), "It still holds.")
+    assert verified(f"origin/{BRANCH}").exit_code == 0
 
 
 def test_a_branch_whose_commit_a_person_has_amended_is_not_deleted(site):
