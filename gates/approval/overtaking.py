@@ -50,7 +50,9 @@ def would_undo(workspace: Workspace, job: Job, text: str) -> Iterator[Fact]:
     if not (document := find_document(ledger, job.order.name)):
         return
     latest = document.latest
-    if (withdrawal := latest.withdrawal) and (asked := withdrawal.order.withdrawal):
+    if (withdrawal := latest.withdrawal) and withdrawal.order.adopted:
+        yield Note.REMOVED_BY_HAND()
+    elif withdrawal and (asked := withdrawal.order.withdrawal):
         yield Note.WAS_WITHDRAWN(
             version=latest.number,
             day=str(workspace.today(withdrawal.delivered.ts)),

@@ -48,7 +48,7 @@ def groups_to_publish(workspace: Workspace, job: Job, rules: Mapping[str, PoolEn
     seats = Counter(approval.groups_to_publish(job.order.task_type))
     if approval.publish and (document := find_document(workspace.ledger, job.order.name)):
         seats |= Counter(approval.groups_to_publish(document.latest.order.task_type))
-        if withdrawal := document.latest.withdrawal:
+        if (withdrawal := document.latest.withdrawal) and not withdrawal.order.adopted:
             withdrew = withdrawal.request_with(withdrawal.delivered.event.request).groups
             seats |= Counter(filter(workspace.settings.members, withdrew))
     edition = job.order.edition

@@ -7,17 +7,26 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from gates.approval.replacing import has_byte_order_mark, home_of, location_of
+from gates.approval.replacing import has_byte_order_mark, home_of, is_missing, location_of
 from gates.decision.job_rules import names_of
 from gates.decision.pool import PoolEntry, for_path, for_stages, in_force, load_pool
 from rule_pool.documents import Document, parse
 from rule_pool.documents.reading import format_of
 from rule_pool.folders import pages_and_gaps
 from rule_pool.ledger.board import Board
-from rule_pool.ledger.events.jobs import Adopted, Contracted, Edition, Observed, Revised, Submitted
+from rule_pool.ledger.events.jobs import (
+    Adopted,
+    Contracted,
+    Edition,
+    Observed,
+    Revised,
+    Submitted,
+    Withdrawal,
+    Withdrawn,
+)
 from rule_pool.ledger.events.rechecks import Rechecked
 from rule_pool.ledger.store import Ledger
-from rule_pool.ledger.versions import PublishedDocument, list_documents
+from rule_pool.ledger.versions import PublishedDocument, Version, list_documents
 from rule_pool.records import Contract, Observation, Row, SavedAs
 from rule_pool.rules.selection import edition_rule
 from rule_pool.site import layout
@@ -60,6 +69,8 @@ class Adoption:
     editions: dict[str, Edition] = field(default_factory=dict)
     orders: dict[str, Submitted] = field(default_factory=dict)
     """For those that are new, or were never approved and have changed."""
+    gone: list[Version] = field(default_factory=list)
+    """Those that were never approved, and have been removed or renamed."""
     checked: dict[str, Checked] = field(default_factory=dict)
     """For every page that nobody has approved."""
     left: dict[str, str] = field(default_factory=dict)
@@ -69,14 +80,30 @@ class Adoption:
     def record(self) -> None:
         """All or nothing, and only while no document has changed since it was read."""
         with self.workspace.ledger.writing() as ledger:
-            if (
-                _changes(list_documents(ledger)) != _changes(self.documents)
-                or _in_flight(ledger) & self.orders.keys()
-            ):
+            if _changes(list_documents(ledger)) != _changes(self.documents) or _in_flight(ledger) & {
+                *self.orders,
+                *(one.order.name for one in self.gone),
+            }:
                 raise RefusedError("A page was published or adopted meanwhile.", hint="Run this again.")
             record_versions(ledger, in_force(_pool(self.workspace, self.now)), self.now)
             for name, order in self.orders.items():
                 self._record_page(ledger, order, self.checked[name])
+            for version in self.gone:
+                self._record_removal(ledger, version)
+
+    def _record_removal(self, ledger: Ledger, version: Version) -> None:
+        job, now = new_job_id(), self.now
+        withdrawal = Withdrawal(
+            version=version.number,
+            reason="Its file was removed or renamed.",
+            location=version.published.location,
+            by_command=False,
+        )
+        order = version.order.model_copy(update={"withdrawal": withdrawal, "edition": None})
+        text = Revised(revision=order.revision, text=version.job.text, author="person")
+        ledger.append(order, job=job, key=f"job/{job}", now=now)
+        ledger.append(text, job=job, key=text.key_in(job), now=now)
+        ledger.append(Withdrawn(request=""), job=job, now=now)
 
     def _record_page(self, ledger: Ledger, order: Submitted, checked: Checked) -> None:
         job, revision, now = new_job_id(), order.revision, self.now
@@ -104,6 +131,7 @@ def survey(workspace: Workspace, original: Language | None, now: datetime, each:
     documents = list_documents(workspace.ledger, Revised) if workspace.has_ledger else {}
     plan, pool = Adoption(workspace, now, documents=documents), _pool(workspace, now)
     unapproved = list(_read_pages(plan))
+    _find_the_gone(plan)
     _pair(plan, unapproved, original)
     orders = {name: _order(plan, name) for name in unapproved}
 
@@ -122,7 +150,7 @@ def survey(workspace: Workspace, original: Language | None, now: datetime, each:
         order, known = orders[name], documents.get(name)
         if order.edition and order.edition.of in orders.keys() - plan.checked.keys():
             continue
-        if not known or _identity(known.latest.order) != _identity(order):
+        if not (known and known.live) or _identity(known.latest.order) != _identity(order):
             plan.orders[name] = order
     return plan
 
@@ -154,22 +182,30 @@ def _read_pages(plan: Adoption) -> Iterator[str]:
         else:
             plan.pages[name] = Page(path, recorded if is_as_recorded else text)
             yield name
-    live = (one.latest.order for one in plan.documents.values() if one.live and one.was_adopted)
-    plan.left |= {
-        one.file_name: "It is gone, and was not withdrawn."
-        for one in live
-        if not (site / one.file_name).exists()
-    }
+
+
+def _find_the_gone(plan: Adoption) -> None:
+    """What was approved stays on record until its withdrawal is."""
+    for live in (
+        one.live for one in plan.documents.values() if one.live and not one.live.published.by_command
+    ):
+        if not is_missing(plan.workspace, live) or live.order.file_name in plan.left:
+            continue
+        if not live.order.adopted:
+            plan.left[live.order.file_name] = "It is gone, and was approved. Run `ruleproof withdraw` for it."
+        elif live.order.name not in plan.pages:
+            plan.gone.append(live)
 
 
 def _obstacle(plan: Adoption, site: Path, path: Path, busy: set[str]) -> str:
     name = name_of(path)
+    withdrawal = plan.documents[name].latest.withdrawal if name in plan.documents else None
     obstacles = {
         "It is a link.": (site / path).is_symlink(),
         "Its path cannot be a document's name.": not is_a_name(name),
         "Another page has the same name, with another suffix.": name in plan.pages,
         "A job is publishing it.": name in busy,
-        "It was withdrawn, and is there again.": name in plan.documents and not plan.documents[name].live,
+        "It was withdrawn, and is there again.": withdrawal and not withdrawal.order.adopted,
     }
     return next((why for why, is_so in obstacles.items() if is_so), "")
 

@@ -64,5 +64,5 @@ def _digests(ledger: Ledger, version: Version) -> Iterator[str]:
             canonical(first_contract(ledger.links(job=version.job.id)))
         )
         yield contract_digest(contract_of(ledger, version))
-    if version.withdrawal:
+    if version.withdrawal and not version.withdrawal.order.adopted:
         yield contract_digest(public_contract(load_job(ledger, version.withdrawal.id), version.number))

@@ -107,6 +107,29 @@ def test_adopting_again_takes_what_is_new_and_never_launders_an_approved_page(si
     assert site.documents()["zh/about"]["stale"]
 
 
+def test_adopting_again_follows_a_page_that_was_renamed_unless_it_was_approved(site):
+    def live():
+        return [name for name, one in site.documents().items() if one["state"] == "live"]
+
+    site.adopt(pages={"docs/en/a.md": ENGLISH, "docs/zh/a.md": CHINESE, "docs/b.md": "B.\n"})
+    site.publish("Approved.\n", "b")
+    for name in ("en/a", "zh/a", "b"):
+        (site.root / f"docs/{name}.md").rename(site.root / f"docs/{name}2.md")
+    assert [one["path"] for one in site.adopt()["left"]] == ["b.md"]
+    site.withdraw("b")
+    assert (live(), site.cli("recheck").exit_code) == (["b2", "en/a2", "zh/a2"], 0)
+    assert "removed or renamed" in site.cli("audit", "--csv").stdout
+    assert site.cli("health").exit_code == 0
+
+    site.adopt(pages={"docs/zh/a.md": CHINESE, "docs/en/a.md": ENGLISH})
+    assert site.documents()["zh/a"]["edition_of"] == "en/a" in live()
+    site.adopt(pages={"docs/b2.md": None})
+    job = site.command("restore", "b2", "--version", 1)
+    assert "removed or renamed since" in site.shown(job)
+    site.approve(job, "It is needed.")
+    assert site.cli("verify", "--live", "docs/b2.md").exit_code == 0
+
+
 def test_what_cannot_be_adopted_is_named(site):
     write(
         site.root, {"docs/a.md": "A.\n", "docs/a.mdx": "A.\n", "docs/b: c.md": "B.\n", "docs/robots.txt": "R"}

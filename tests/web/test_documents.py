@@ -170,3 +170,12 @@ def test_a_judge_is_taught_no_secret_and_nothing_restricted(team, visitor):
         '"Rivals are fools.", "label": "violated"' in cases.read_text()
         and "Bluebird" not in cases.read_text()
     )
+
+
+def test_a_page_that_adopting_found_gone_is_shown_as_withdrawn(site, cli, visitor):
+    (site.root / "docs/en/fees.md").unlink()
+    cli("adopt", site.root / "docs")
+    client = visitor()
+    page = read(client.get("/documents/en/fees"))
+    assert "removed or renamed" in texts(page, ".banner.withdrawn")[0]
+    assert client.get(page.select_one("a[href^='/jobs/']")["href"]).status_code == 200

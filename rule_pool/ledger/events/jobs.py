@@ -70,7 +70,7 @@ class Submitted(Event, name="submitted"):
     """Set if the job takes a version down."""
     suffix: str = ".md"
     adopted: bool = False
-    """Nobody submitted it. It records a page that was found live."""
+    """Nobody submitted it. It records a page that was found live or, with `withdrawal`, gone."""
     restores: int = 0
     """The earlier version whose text it puts back."""
     byte_order_mark: bool = False
