@@ -13,6 +13,7 @@ from rule_pool.facts import Fact, Lapse
 from rule_pool.ledger.chain import canonical
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.versions import name_in_use
+from rule_pool.origin import require_pushed
 from rule_pool.records import Binding, Row
 from rule_pool.system.files import digest, digest_of_file
 from rule_pool.workspace import Workspace
@@ -86,5 +87,6 @@ def outdated(workspace: Workspace, job: Job, today: date) -> Fact | None:
         "original's file": original and is_edited(workspace, original),
     }
     if parts := [part for part, changed in has_changed.items() if changed]:
+        require_pushed(workspace)  # or an edit that the workers lack would void every answer
         return Lapse.OUTDATED(parts=parts)
     return Lapse.APPROVER_LEFT() if job.approval and not is_still_approved(workspace.settings, job) else None

@@ -108,8 +108,8 @@ class Checkout:
             hint = "Check [publish.git], and that git can fetch and push here without asking for a password."
             raise GitError(error.what, where=self.settings.remote, hint=hint) from None
 
-    def run(self, *arguments: str, given: bytes = b"", env: Mapping[str, str] = {}) -> Output:
-        return git(self.top, "--literal-pathspecs", *arguments, given=given, env=env)
+    def run(self, *arguments: str, given: bytes = b"") -> Output:
+        return git(self.top, "--literal-pathspecs", *arguments, given=given)
 
     def in_copy(self, *arguments: str, index: Path, given: bytes = b"") -> Output:
         """With the copy as its working tree, so that the live branch's attributes hold."""

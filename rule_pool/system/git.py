@@ -18,6 +18,12 @@ _NO_PROMPT = {
     "SSH_ASKPASS_REQUIRE": "never",
     "GCM_INTERACTIVE": "never",
 }
+AUTHOR = tuple(
+    word
+    for role in ("author", "committer")
+    for word in ("-c", f"{role}.name=Ruleproof", "-c", f"{role}.email=ruleproof@ruleproof.invalid")
+)
+"""Options for a commit. The account that pushes is often the approver's, and a commit is public."""
 
 
 class GitError(ServiceError):

@@ -13,7 +13,7 @@ from rule_pool.facts import Delivery, Fact
 from rule_pool.ledger.events.jobs import Offered
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import digest
-from rule_pool.system.git import GitError, blob
+from rule_pool.system.git import AUTHOR, GitError, blob
 from rule_pool.text.line_endings import is_same_text
 from rule_pool.workspace import Workspace
 from tasks.publish.destinations import Publication, check_no_twin, check_place
@@ -22,8 +22,6 @@ from tasks.publish.public_contract import RETRACTED, contract_digest
 _TRAILER = "Ruleproof-Contract"
 _SEAL = "Ruleproof-Tree"
 """It tells our commit from one that a person has amended or rebased, which keeps the message."""
-_AUTHOR = {"NAME": "Ruleproof", "EMAIL": "ruleproof@ruleproof.invalid"}
-"""The account that pushes is often the approver's, and a commit is public."""
 _PLAIN_NAME = re.compile(r"[\w-]+(?:(?:/|\.(?!lock\b))[\w-]+)*")
 _RECENT = 20
 """Changes to a contract among which ours is sought. No later job is delivered until this one is settled."""
@@ -151,12 +149,8 @@ class Push:
         return self._commit_tree(tree, message, base, *parents)
 
     def _commit_tree(self, tree: str, message: str, *parents: str) -> str:
-        people = {
-            f"GIT_{role}_{key}": value for role in ("AUTHOR", "COMMITTER") for key, value in _AUTHOR.items()
-        }
         lineage = (word for parent in parents for word in ("-p", parent))
-        env = {key: os.environ.get(key) or value for key, value in people.items()}
-        return self._checkout.run("commit-tree", tree, *lineage, given=message.encode(), env=env).line
+        return self._checkout.run(*AUTHOR, "commit-tree", tree, *lineage, given=message.encode()).line
 
     def _stage(self, index: Path, file: Path, text: str) -> None:
         """As `git add` would: the file keeps its mode, and a repository that stores CRLF goes on doing so."""

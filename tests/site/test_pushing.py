@@ -11,8 +11,10 @@ import pytest
 
 from gates.approval.answers import Ruling, answer
 from rule_pool.ledger.events.jobs import Published
+from rule_pool.origin import mark_as_cloned
 from rule_pool.site import checkout
 from rule_pool.system.errors import InputError, RefusedError
+from tasks.stages.loop import follow_pull_requests
 from tests.support.office import forbid
 from tests.support.site import FEES, PAGES, commit, git, write
 
@@ -221,6 +223,21 @@ def test_a_pull_request_that_no_longer_stands_is_taken_back_and_asked_anew(site,
     assert "approval lapsed" in verified(offered).stdout
     site.approve(site.job(job.id), "It still holds.")
     assert verified(f"origin/{BRANCH}").exit_code == 0
+
+
+def test_a_rule_that_the_workers_lack_costs_no_pull_request_its_branch(site):
+    job = site.approve(site.with_git(BRANCHES).run(NEW, "en/fees"))
+    git(site.root, "branch", "--set-upstream-to", "origin/main")
+    mark_as_cloned(site.office.workspace, True)
+    site.office.rules(forbid("A", "certain", risk="L2"))
+    with pytest.raises(InputError, match="Workers lack"):
+        follow_pull_requests(site.office.workspace)
+    assert (site.on(BRANCH, "docs/en/fees.md"), site.job(job.id).offer) == (NEW, job.offer)
+
+    commit(site.root)
+    git(site.root, "push")
+    follow_pull_requests(site.office.workspace)
+    assert BRANCH not in git(site.remote, "branch")
 
 
 def test_a_branch_whose_commit_a_person_has_amended_is_not_deleted(site):
