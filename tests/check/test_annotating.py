@@ -114,3 +114,25 @@ def test_a_control_that_holds_only_plain_text_is_left_as_it_is(office, cli, body
     assert (commented(copy), controls(copy)) == ([under], controls(original))
     assert read_as_markdown(copy) == read_as_markdown(original)
     assert "flawless" in next(iter(docx.Document(copy).comments)).text
+
+
+FILLED = control("<text />", paragraph(WORDS))
+EQUATION = "<m:oMath><m:r><m:t>x</m:t></m:r></m:oMath>"
+
+
+@pytest.mark.parametrize(
+    ("body", "under"),
+    [
+        (
+            FILLED + paragraph(f"<moveFrom>{run('Moved')}</moveFrom>", run("Hidden", "<vanish/>"), "Seen"),
+            "Seen",
+        ),
+        (paragraph("First. ") + paragraph("Then. ", WORDS + " is ", EQUATION), "flawless plan is "),
+        (paragraph("Then. ", WORDS + " is ", f"<m:oMathPara>{EQUATION}</m:oMathPara>"), "flawless plan is "),
+    ],
+)
+def test_a_comment_stands_on_words_that_a_reader_sees(office, cli, body, under):
+    office.rules(rule("A", check=[{"forbid_pattern": "flawless.*"}]))
+    word_file(office.root / "a.docx", body)
+    cli("check", "a.docx", "--annotate", "b.docx")
+    assert commented(office.root / "b.docx") == [under]

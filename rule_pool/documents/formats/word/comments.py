@@ -4,8 +4,9 @@ import io
 import posixpath
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
+from functools import cached_property
 from itertools import accumulate, count
 from pathlib import Path
 from typing import NamedTuple
@@ -30,8 +31,9 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 # A content control of these kinds must hold a single run, or is filled anew from the data that it is bound to.
 _CLOSED_KINDS = {"text", "date", "comboBox", "dropDownList", "checkbox", "picture", "dataBinding"}
 
-Point = tuple[Node, int]
-"""A place in a run's text, or any other element as a whole."""
+Point = tuple[int, int]
+"""An element's number in the body, and a place in it if it is a run's text."""
+Range = tuple[Point, Point]
 
 
 class Remark(NamedTuple):
@@ -61,8 +63,9 @@ class _Annotator:
         self._file, self._package, self._parts = file, file.package, _Parts(file.package)
         self._root = self._parts.open(file.package.main)
         self._w = f"{{{etree.QName(self._root).namespace}}}"
-        # The reader's tree has lost its namespaces, so each element is found again in a whole one.
-        self._nodes = dict(zip(file.root.iter(), self._root.iter(etree.Element), strict=True))
+        # The reader's tree has lost its namespaces, so each element is found again in a whole one, by its number.
+        self._numbers = {element: number for number, element in enumerate(file.root.iter())}
+        self._nodes = list(self._root.iter(etree.Element))
         starts = accumulate((len(piece.text) for piece in pieces), initial=0)
         self._placed = [
             (at, piece) for at, piece in zip(starts, pieces, strict=False) if piece.element is not None
@@ -73,8 +76,8 @@ class _Annotator:
     def annotate(self, remarks: Sequence[Remark]) -> dict[str, bytes]:
         """The parts that change, by name."""
         ranges = [self._range(remark) for remark in remarks]
-        for text, offset in sorted({point for pair in ranges for point in pair}, key=lambda point: -point[1]):
-            self._split(text, offset)
+        for number, offset in sorted({point for pair in ranges for point in pair}, reverse=True):
+            self._split(self._nodes[number], offset)
         comments, w = self._comments(), self._w
         taken = [int(each.get(f"{w}id", 0)) for each in comments.iter(f"{w}comment")]
         for number, remark, (start, end) in zip(count(max(taken, default=-1) + 1), remarks, ranges):
@@ -91,32 +94,55 @@ class _Annotator:
                 etree.SubElement(run, f"{w}t").text = _NOT_XML.sub("", words)
         return self._parts.written()
 
-    def _range(self, remark: Remark) -> tuple[Point, Point]:
-        first = bisect_right(self._placed, remark.start, key=lambda placed: placed[0] + len(placed[1].text))
-        last = bisect_left(self._placed, remark.end, key=lambda placed: placed[0]) - 1
-        if remark.start == remark.end or not self._placed:
-            return (self._root, 0), (self._root, 0)
-        if first > last:  # it is all markup, such as a link's address or a list's number
-            at, piece = self._placed[max(last, 0)]
-            return self._point(piece, 0), self._point(piece, len(piece.text))
-        (at, opening), (end_at, closing) = self._placed[first], self._placed[last]
-        return self._point(opening, max(remark.start - at, 0)), self._point(closing, remark.end - end_at)
+    def _range(self, remark: Remark) -> Range:
+        """Those of its words that have room for a comment, or else the next words that do."""
+        touched = self._touched(remark) if remark.start < remark.end else []
+        if free := self._with_room(touched):
+            return free[0][0], free[-1][1]
+        following = bisect_left(self._free, touched[0]) if touched else 0
+        return self._free[min(following, len(self._free) - 1)]
 
-    def _point(self, piece: Piece, offset: int) -> Point:
-        node = self._nodes[piece.element] if piece.element is not None else self._root
-        if node.tag != f"{self._w}t":
-            return node, 0
-        return node, piece.offset + len(re.sub(r"\\(.)", r"\1", piece.text[:offset]))
+    def _touched(self, remark: Remark) -> list[Range]:
+        first = bisect_right(self._placed, remark.start, key=lambda placed: placed[0] + len(placed[1].text))
+        last = bisect_left(self._placed, remark.end, key=lambda placed: placed[0])
+        if first >= last:  # it is all markup, such as a link's address or a list's number
+            return [self._within(piece) for _, piece in self._placed[max(last - 1, 0) :][:1]]
+        return [
+            self._within(piece, max(remark.start - at, 0), remark.end - at)
+            for at, piece in self._placed[first:last]
+        ]
+
+    def _within(self, piece: Piece, start: int = 0, end: int | None = None) -> Range:
+        """What stands outside the body, as a header does, counts as its beginning."""
+        number = 0 if piece.element is None else self._numbers.get(piece.element, 0)
+        if self._nodes[number].tag != f"{self._w}t":
+            return (number, 0), (number, 0)
+        first, last = (piece.offset + len(re.sub(r"\\(.)", r"\1", piece.text[:at])) for at in (start, end))
+        return (number, first), (number, last)
+
+    def _with_room(self, ranges: Iterable[Range]) -> list[Range]:
+        return sorted(one for one in ranges if self._place_for(self._nodes[one[0][0]]) is not None)
+
+    @cached_property
+    def _free(self) -> list[Range]:
+        """All that a reader sees and that has room for a comment. A file with none gets an empty paragraph."""
+        if free := self._with_room(self._within(piece) for _, piece in self._placed):
+            return free
+        w, body, point = self._w, self._root.find(f"{self._w}body"), (len(self._nodes), 0)
+        (self._root if body is None else body).insert(0, paragraph := etree.Element(f"{w}p"))
+        self._nodes.append(etree.SubElement(etree.SubElement(paragraph, f"{w}r"), f"{w}t"))
+        return [(point, point)]
 
     def _split(self, text: Node, offset: int) -> None:
         """Part a run in two that look the same. Each text is split from its end, so offsets hold."""
-        if text.tag != f"{self._w}t" or any(map(self._is_closed, text.iterancestors())):
+        run = text.getparent()
+        if text.tag != f"{self._w}t" or run is None or self._place_for(text) is not run:
             return
         parts, words = self._cuts.setdefault(text, {0: text}), text.text or ""
         previous = text.getprevious()
         has_before = offset > 0 or (previous is not None and previous.tag != f"{self._w}rPr")
         has_after = offset < len(words) or text.getnext() is not None
-        if not (has_before and has_after) or (run := text.getparent()) is None:
+        if not (has_before and has_after):
             return
         run.addnext(rest := run.makeelement(run.tag))
         rest.extend(map(deepcopy, run.findall(f"{self._w}rPr")))
@@ -125,37 +151,25 @@ class _Annotator:
         text.text, parts[offset].text = words[:offset], words[offset:]
         text.set(_SPACE, "preserve")
 
-    def _run_at(self, node: Node, offset: int, *, is_end: bool) -> Node:
-        if parts := self._cuts.get(node):
+    def _run_at(self, number: int, offset: int, *, is_end: bool) -> Node:
+        if parts := self._cuts.get(node := self._nodes[number]):
             node = parts[max(at for at in parts if at < offset or not at or (at == offset and not is_end))]
-        return next(place for run in self._runs_near(node) if (place := self._place_for(run)) is not None)
+        place = self._place_for(node)
+        assert place is not None
+        return place
 
-    def _place_for(self, run: Node) -> Node | None:
-        """The run, or the closed control around it. One that holds its whole paragraph leaves no room."""
-        around = [one for one in run.iterancestors() if one.tag == run.tag or self._is_closed(one)]
-        place = around[-1] if around else run
-        return None if next(place.iterancestors(f"{self._w}p"), None) is None else place
+    def _place_for(self, node: Node) -> Node | None:
+        """What a comment can go around. There is no room beside what holds or fills a whole paragraph."""
+        around = [one for one in (node, *node.iterancestors()) if self._is_closed(one)]
+        if not around or etree.QName(around[-1]).localname == "oMathPara":
+            return None
+        return None if next(around[-1].iterancestors(f"{self._w}p"), None) is None else around[-1]
 
     def _is_closed(self, node: Node) -> bool:
-        kinds = node.iterfind(f"{self._w}sdtPr/*") if node.tag == f"{self._w}sdt" else ()
-        return any(etree.QName(kind).localname in _CLOSED_KINDS for kind in kinds)
-
-    def _runs_near(self, node: Node) -> Iterator[Node]:
-        """Word takes no comment in a header or a text box, so a finding there goes on the nearest run."""
-        run, w = f"{self._w}r", self._w
-        yield from reversed([*([node] if node.tag == run else []), *node.iterancestors(run)])
-        if closed := list(filter(self._is_closed, node.iterancestors())):
-            nodes = list(self._root.iter(run, closed[-1].tag))
-            at = nodes.index(closed[-1])
-            yield from (
-                each for each in (*nodes[at:], *reversed(nodes[:at])) if each.find(f"{w}t") is not None
-            )
-        for within in (node, *node.iterancestors()):
-            yield from (each for each in within.iter(run) if each.find(f"{w}t") is not None)
-        body = self._root.find(f"{w}body")
-        (self._root if body is None else body).insert(0, paragraph := etree.Element(f"{w}p"))
-        etree.SubElement(made := etree.SubElement(paragraph, run), f"{w}t")
-        yield made
+        """Word takes no comment inside a run, and so in a text box, nor in an equation or some controls."""
+        kinds = (etree.QName(kind).localname for kind in node.iterfind(f"{self._w}sdtPr/*"))
+        name = etree.QName(node).localname
+        return name in ("r", "oMath", "oMathPara") or (name == "sdt" and not _CLOSED_KINDS.isdisjoint(kinds))
 
     def _comments(self) -> Node:
         """The author's own comments, or else a new part."""
