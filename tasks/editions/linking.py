@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from os.path import normpath, relpath
 from urllib.parse import quote, unquote, urlsplit
 
@@ -10,11 +10,12 @@ from rule_pool.documents import parse
 from rule_pool.documents.links import links_in
 from rule_pool.ledger.versions import list_documents
 from rule_pool.text.language import NAMES, Language
+from rule_pool.text.offsets import Span, Spans, with_pieces
 from rule_pool.workspace import Workspace
 from tasks.evidence.library import open_library
 
 _LANGUAGE = re.compile(rf"(?<![^/])(?:{'|'.join(NAMES)})(?=/)")
-_DEFINITION = re.compile(r"(?m)^( {0,3}\[[^\]\n]+\]: +)(\S+)")
+_DEFINITION = re.compile(r"(?m)^ {0,3}\[(?!\^)[^\]\n]+\]: +<?((?<=<)[^<>\n]+|\S+)")
 _ENDING = re.compile(r"(?:(?:^|/)index)?(?:\.mdx?|\.html?)?/?$")
 
 
@@ -22,15 +23,29 @@ def with_own_links(
     text: str, language: Language, exists: Callable[[str], bool], moved: Callable[[str], str]
 ) -> str:
     """A link to a heading stays, since the other page's headings have other anchors."""
-    changed = {}
-    for target, start, end in reversed(links_in(parse(text))):
-        own = _LANGUAGE.sub(language, target, count=1)
-        if own == target or "#" in target or not exists(own):
-            own = moved(target)
-        if own != target:
-            text = text[:start] + own.join(text[start:end].rsplit(target, 1)) + text[end:]
-            changed[target] = own
-    return _DEFINITION.sub(lambda found: found[1] + changed.get(found[2], found[2]), text)
+
+    def own(target: str) -> str:
+        translated = _LANGUAGE.sub(language, target, count=1)
+        return (
+            translated if translated != target and "#" not in target and exists(translated) else moved(target)
+        )
+
+    return with_pieces(
+        text, ((own(text[start:end]), start, end) for start, end in sorted(set(_addresses(text))))
+    )
+
+
+def _addresses(text: str) -> Iterator[Span]:
+    """Where each is typed. A definition counts by itself, since its links may be in another passage."""
+    document = parse(text)
+    for target, start, end in links_in(document):
+        typed = re.finditer(
+            rf"""(?:\]\(\s*<?|=\s*["']?|\A<?)({re.escape(target)})(?![^\s"')>])""", text[start:end]
+        )
+        for found in list(typed)[-1:]:  # a picture inside the link comes first
+            yield start + found.start(1), start + found.end(1)
+    skipped = Spans((start, end) for start, end, _ in document.skipped)
+    yield from (found.span(1) for found in _DEFINITION.finditer(text) if not skipped.overlap(*found.span()))
 
 
 def from_the_edition(workspace: Workspace, original: str, edition: str, target: str) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from rule_pool.documents import parse
 from tasks.check.document import check_document
+from tasks.editions.linking import with_own_links
 from tests.support.office import row, rule
 
 
@@ -60,3 +61,17 @@ def test_a_job_follows_links_from_where_it_will_be_published(office):
         "The link leads to guide.md, which is not there.",
         "../../rules/house.md is outside the folder that is published.",
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[![a](@fig.png)](@fig.png) [![a](@fig.png)](@b)",
+        '[a](@f.png "f.png") <img src="@f.png">',
+        "![fig.png][r]\n\n[r]: @fig.png",
+        "[far]: <@a b.png>\n\n[^1]: fig.png\n\n```\n[r]: fig.png\n```",
+    ],
+)
+def test_an_edition_in_another_folder_has_each_address_moved_once(text):
+    moved = with_own_links(text.replace("@", ""), "zh", lambda _: False, "../en/".__add__)
+    assert moved == text.replace("@", "../en/")
