@@ -13,8 +13,10 @@ from rule_pool.rules.manifest import load_rules
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError
+from rule_pool.system.files import read_text
 from rule_pool.system.layout import MANIFEST_FILE
 from rule_pool.system.secrets import redact
+from rule_pool.system.validation import fold_name
 
 
 class RuleTerms(NamedTuple):
@@ -62,8 +64,8 @@ def told_safely(error: Exception, root: Path) -> str:
     try:
         return secret_terms(load_rules(root)).out_of(redact(str(error)))
     except InputError as fault:
-        with suppress(OSError):
-            if b"sensitive" in (root / MANIFEST_FILE).read_bytes():
+        with suppress(InputError):
+            if "sensitive" in fold_name(read_text(root / MANIFEST_FILE)):
                 return (
                     f"{fault.where}: The rules cannot be read. A person can see why with `ruleproof doctor`."
                 )
