@@ -12,6 +12,7 @@ from rule_pool.rules.manifest import MANIFEST_FILE, load_rules
 from rule_pool.settings import SETTINGS_FILE, load_settings
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import read_if_there, write_text
+from rule_pool.system.layout import is_hidden_or_installed
 from rule_pool.text.line_endings import with_endings_of
 from tasks.importing.guides.reader import read_guide
 from tasks.importing.jsonl import read_jsonl
@@ -43,9 +44,13 @@ def import_rules(
     """Nothing is written unless the whole pool then loads. `settings` are for a folder that has none yet."""
     old_manifest, old_settings = read_if_there(root / MANIFEST_FILE), read_if_there(root / SETTINGS_FILE)
     readers = _READERS | dict.fromkeys(_TERM_LISTS, partial(read_term_list, named=columns))
-    found = [readers[path.suffix.lower()](path, root, encoding) for path in _files(paths, root)]
+    files, hidden = _files(paths, root)
+    found = [readers[path.suffix.lower()](path, root, encoding) for path in files]
     written = _generated(found, root)
     manifest, report = merge(old_manifest, found)
+    report.skipped += (
+        Skipped(str(one), one.name, "it is hidden or installed. Name it to import it.") for one in hidden
+    )
     if not report.rules and not any(one.glossary for one in found):
         reasons = "".join(f" {each.where} {each.what}: {each.reason}" for each in report.skipped[:3])
         raise InputError(f"Found no rules.{reasons}", hint="Give each rule a heading, a list item or a row.")
@@ -94,14 +99,19 @@ def _generated(found: Iterable[Found], root: Path) -> dict[str, str]:
     return texts
 
 
-def _files(paths: Iterable[Path], root: Path) -> list[Path]:
+def _files(paths: Iterable[Path], root: Path) -> tuple[list[Path], list[Path]]:
+    """Those to read, and what a folder hides of others: a package's README is no rulebook of the team's."""
     files: dict[Path, Path] = {}
+    hidden: set[Path] = set()
     for path in paths:
         if not path.is_dir() and path.suffix.lower() not in _READERS:
             what = "Cannot import this kind of file." if path.exists() else "No such file or directory."
             raise InputError(what, where=path, hint=f"Name a folder, or a {', '.join(_READERS)} file.")
         inside = (one for one in sorted(path.rglob("*")) if one.suffix.lower() in _IN_FOLDERS)
         for file in filter(Path.is_file, inside) if path.is_dir() else [path]:
-            if file.resolve() != root / MANIFEST_FILE and file.resolve().parent != root / GENERATED:
+            steps = file.relative_to(path).parts
+            if depth := next((at for at, name in enumerate(steps, 1) if is_hidden_or_installed(name)), 0):
+                hidden.add(path.joinpath(*steps[:depth]))
+            elif file.resolve() != root / MANIFEST_FILE and file.resolve().parent != root / GENERATED:
                 files.setdefault(file.resolve(), file)
-    return list(files.values())
+    return list(files.values()), sorted(hidden)

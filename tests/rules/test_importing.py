@@ -396,3 +396,12 @@ def test_a_term_list_does_not_replace_another_of_its_name(tmp_path):
     assert load_rules(tmp_path)[0].check[0].replace == {"utilise": "use"}
     moved = english.rename(tmp_path / "terms.csv")
     assert [rule.action for rule in import_rules(tmp_path, [moved]).rules] == ["unchanged"]
+
+
+def test_a_folder_gives_no_rules_from_what_is_hidden_or_installed(tmp_path):
+    for name in ("a.md", "node_modules/x/README.md", ".cursor/b.mdc", "~$terms.xlsx"):
+        (file := tmp_path / "guide" / name).parent.mkdir(parents=True, exist_ok=True)
+        file.write_text('# Guide\n\n- Never use "synergy".\n')
+    report = import_rules(tmp_path, [tmp_path / "guide"])
+    assert [one.what for one in report.skipped] == [".cursor", "node_modules", "~$terms.xlsx"]
+    assert len(report.rules) == len(import_rules(tmp_path, [tmp_path / "guide/.cursor"]).rules) == 1

@@ -316,3 +316,8 @@ def test_a_vale_rule_keeps_its_meaning(tmp_path, rule, expected):
 def test_a_limit_with_a_scale_is_read_at_its_full_value(tmp_path):
     rules = imported(tmp_path, "## Length\n\nKeep paragraphs under 2k characters.\n")
     assert [len(evidence(rules, "word " * count)) for count in (300, 500)] == [0, 1]
+
+
+def test_a_row_may_leave_out_its_last_cells():
+    mined = mine_rule("", "Avoid | Note | Use\n---|---|---\nThis sentence is far too long to be a term.\n")
+    assert mined == {"examples": {"bad": ["This sentence is far too long to be a term."]}}

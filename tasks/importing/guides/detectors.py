@@ -133,6 +133,7 @@ def _take_rows(source: str, rows: Sequence[Item], terms: Terms, examples: list[E
                 continue
             old, new = row.cells[bad], "" if good is None else row.cells[good]
             written = re.split(r"(?<!\\)\|", source[row.start : row.end].strip().removeprefix("|"))
+            written += [""] * len(header)  # a row may leave out its last cells
             is_code = "`" in written[bad] and not has_term_column(header)
             shows_commas = old != new and old.replace(",", "") == new.replace(",", "")
             bare = re.sub(r" ?[(（][^()（）]+[)）]$", "", old)
