@@ -6,21 +6,13 @@ from datetime import datetime
 from pathlib import Path
 
 from gates.decision.reviewer_admission import are_enough, shortfall
-from rule_pool.documents import parse
 from rule_pool.health.golden import CASES_FOLDER, Case, golden_cases
-from rule_pool.ledger.events.evolution import (
-    AgentScore,
-    Calibrated,
-    Change,
-    Flip,
-    Proposed,
-    Replay,
-)
+from rule_pool.ledger.events.evolution import AgentScore, Calibrated, Change, Flip, Proposed, Replay
 from rule_pool.settings import Settings
 from rule_pool.system.errors import InputError
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from tasks.evolution.measuring import score_of, verdicts_on
+from tasks.evolution.measuring import score_of, verdict_on, verdicts_on
 from tasks.evolution.proposals import Idea, open_proposal
 from tasks.evolution.replay import KEPT, VIOLATED
 from tasks.evolution.wording import describe_score
@@ -29,7 +21,6 @@ from tasks.models.meter import PoolMeter
 from tasks.models.model import Model
 from tasks.models.parallel import parallel_map
 from tasks.models.roles import model_named
-from tasks.review.judging import unweighed_verdicts
 
 _SAID = {True: VIOLATED, False: KEPT, None: "unknown"}
 
@@ -88,10 +79,7 @@ def _verdicts(model: Model, cases: Sequence[Case]) -> list[bool | None]:
 
     def settled(asked: tuple[Case, bool | None]) -> bool | None:
         case, said = asked
-        if said is not None:
-            return said
-        (seen,) = unweighed_verdicts(model.without_case(case.text), parse(case.text), [case.rule])
-        return None if seen.status == "unknown" else seen.status == "violated"
+        return verdict_on(model.without_case(case.text), case.rule, case.text) if said is None else said
 
     batched = [None] * len(cases) if model.agent.is_local else verdicts_on(model, cases)
     return parallel_map(settled, list(zip(cases, batched, strict=True)), model.limits.concurrency)

@@ -1,10 +1,11 @@
 """Measuring a chat judge on golden cases, many to a call. It is never shown a case that it is judging."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import chain, zip_longest
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel
 
@@ -24,8 +25,9 @@ from tasks.models.languages import records_by_language
 from tasks.models.meter import PoolMeter
 from tasks.models.model import Model
 from tasks.models.parallel import parallel_map
-from tasks.models.replies import UnusableReplyError, entries, group_by_number
+from tasks.models.replies import UnusableReplyError, ask_about_each, group_by_number
 from tasks.review.examples import with_nearest_cases
+from tasks.review.judging import unweighed_verdicts
 
 CASES_TO_A_CALL = 60
 LONGEST = 1000
@@ -70,6 +72,12 @@ def measure_on_first_use(ledger: Ledger, judge: Model, rules: Sequence[Rule]) ->
         book.runs.append(run)
 
 
+def verdict_on(model: Model, rule: Rule, text: str) -> bool | None:
+    """Whether it calls one text a breach, when asked as about a document."""
+    (seen,) = unweighed_verdicts(model, parse(text), [rule])
+    return None if seen.status == "unknown" else seen.status == "violated"
+
+
 def verdicts_on(model: Model, cases: Sequence[Case]) -> list[bool | None]:
     """Whether it calls each case a breach. None where it gave no verdict."""
     room = model.agent.context_characters // 2
@@ -79,9 +87,9 @@ def verdicts_on(model: Model, cases: Sequence[Case]) -> list[bool | None]:
 
     halves = _halves([case for case in cases if len(case.text) <= LONGEST])
     batches = [batch for half in halves for batch in in_batches(half, CASES_TO_A_CALL, fits)]
-    answers = parallel_map(lambda batch: dict(_ask(model, batch)), batches, model.limits.concurrency)
-    said = {asked: verdict for some in answers for asked, verdict in some.items()}
-    return [said.get((case.rule.id, case.text)) for case in cases]
+    answers = parallel_map(partial(_ask, model), batches, model.limits.concurrency)
+    said = dict(zip(map(_key, chain(*batches)), chain(*answers), strict=True))
+    return [said.get(_key(case)) for case in cases]
 
 
 def score_of(model: Model, cases: Sequence[Case], verdicts: Sequence[bool | None]) -> AgentScore:
@@ -124,22 +132,40 @@ def _halves(cases: Sequence[Case]) -> list[list[Case]]:
     return [sorted(_shuffled([*chain(*groups[at::2])]), key=lambda case: case.rule.id) for at in (0, 1)]
 
 
-def _ask(model: Model, batch: Sequence[Case]) -> Iterator[tuple[tuple[str, str], bool]]:
+def _ask(model: Model, batch: Sequence[Case]) -> list[bool | None]:
     texts = [case.text for case in batch]
     rules = [own[0].rule for own in _by_rule(batch)]
     shown = with_nearest_cases(rules, model.casebook().without(*texts), parse("\n\n".join(texts)))
-    with suppress(UnusableReplyError, RejectedError):
-        reply = model.ask("measure", _prompt(model, batch, shown), schema=CaseVerdicts)
-        for case, items in zip(
-            batch, group_by_number(entries(reply, "cases"), "case", len(batch)), strict=True
-        ):
-            said = {str(item.get("status")).strip().lower() for item in items}
-            if said in ({"violated"}, {"applied"}, {"not_applicable"}):
-                yield (case.rule.id, case.text), said == {"violated"}
+    try:
+        return ask_about_each(
+            model,
+            "measure",
+            CaseVerdicts,
+            batch,
+            prompt=lambda cases, fault: _prompt(model, cases, shown, fault),
+            group=lambda cases, items: group_by_number(items, "case", len(cases)),
+            read=_is_accused,
+            unknown=lambda *_: None,
+        )
+    except RejectedError:
+        return [None] * len(batch)
 
 
-def _prompt(model: Model, cases: Sequence[Case], rules: Sequence[Rule]) -> str:
-    return model.render("cases", cases=cases, rules=list({rule.id: rule for rule in rules}.values()))
+def _is_accused(_: Case, items: Sequence[Any]) -> bool:
+    said = {str(item.get("status")).strip().lower() for item in items}
+    if said not in ({"violated"}, {"applied"}, {"not_applicable"}):
+        raise UnusableReplyError("the reply did not give one clear verdict on each rule")
+    return said == {"violated"}
+
+
+def _prompt(model: Model, cases: Sequence[Case], rules: Sequence[Rule], fault: str = "") -> str:
+    asked = {case.rule.id for case in cases}
+    rules = list({rule.id: rule for rule in rules if rule.id in asked}.values())
+    return model.render("cases", cases=cases, rules=rules, fault=fault)
+
+
+def _key(case: Case) -> tuple[str, str]:
+    return case.rule.id, case.text
 
 
 def _by_rule(cases: Sequence[Case]) -> list[list[Case]]:

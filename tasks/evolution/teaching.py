@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
-from rule_pool.documents import Document, parse
+from rule_pool.documents import Document
 from rule_pool.health.golden import Case, one_line
 from rule_pool.health.wordings import add_cases
 from rule_pool.records import JudgeRecord
@@ -11,13 +11,13 @@ from rule_pool.rules.rule import Rule
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError
 from rule_pool.workspace import Workspace
+from tasks.evolution.measuring import verdict_on
 from tasks.evolution.models import model_of
 from tasks.models.gateway import check_agent
 from tasks.models.meter import PoolMeter
 from tasks.models.model import Model
 from tasks.models.parallel import parallel_map
 from tasks.models.roles import model_named, must_be_set
-from tasks.review.judging import unweighed_verdicts
 
 MOST_SENTENCES = 2000
 """Of more, a sample is read."""
@@ -70,10 +70,8 @@ class Teaching:
         """Round by round, the cases that were saved. A sentence with no clear verdict is left out."""
 
         def label(text: str) -> Case | None:
-            (seen,) = unweighed_verdicts(teacher, parse(text), [self._rule])
-            if seen.status == "unknown":
+            if (violated := verdict_on(teacher, self._rule, text)) is None:
                 return None
-            violated = seen.status == "violated"
             return Case(self._rule, text, violated, "taught", model_labelled=True, by=teacher.agent.identity)
 
         while count > 0 and (texts := self.take(min(count, ROUND))):

@@ -81,11 +81,21 @@ def test_two_calls_outside_the_budget_give_every_record_once(office, endpoint):
     ],
     ids=["by rule", "some left out", "misnumbered", "of two minds", "cut off", "too long"],
 )
-def test_a_reply_that_cannot_be_used_gives_no_record_and_is_not_asked_for_again(office, endpoint, batch):
+def test_a_reply_that_cannot_be_used_gives_no_record_and_the_next_job_does_not_ask(office, endpoint, batch):
     endpoint.scripts["reviewer"] = judge(batch)
-    for job in office.run(draft="It is new."), office.run(draft="It is old."):
+    first, asked = office.run(draft="It is new."), len(batches(endpoint))
+    for job in first, office.run(draft="It is old."):
         assert {(row(job, id).status, row(job, id).judge_record) for id in BREACHES} == {("applied", None)}
-    assert len(batches(endpoint)) == 2
+    assert len(batches(endpoint)) == asked < 20
+
+
+def test_a_reply_that_runs_out_is_asked_for_in_halves(office, endpoint):
+    endpoint.scripts["reviewer"] = judge(
+        lambda found: Raw(json.dumps({"cases": found}), finish_reason="length" if found[10:] else "stop")
+    )
+    job = office.run(draft="It is new.")
+    assert [row(job, id).judge_record for id in BREACHES] == [PERFECT, PERFECT, None]
+    assert sorted(len(asked.fenced("case")) for asked in batches(endpoint)) == [10, 10, 10, 10, 20, 20]
 
 
 def test_after_an_outage_the_next_job_measures(office, endpoint):
@@ -107,4 +117,7 @@ def test_calibrate_asks_in_the_same_way(office, endpoint, command):
     agents = {one["agent"]: one for one in json.loads(command("calibrate", "--json"))["agents"]}
     assert (agents["reviewer"]["agreed"], agents["reviewer"]["cases"]) == (55, 62)  # it misses every sneer
     assert len(endpoint.calls("reviewer")) == 2
-    assert (agents["writer"]["unknown"], len(endpoint.calls("writer"))) == (0, 2 + 62)  # one by one
+    assert (agents["writer"]["unknown"], len(endpoint.calls("writer"))) == (
+        0,
+        2 * 2 + 62,
+    )  # again, then one by one
