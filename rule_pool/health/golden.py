@@ -131,7 +131,7 @@ def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
             asked = ledger.get(Requested, f"request/{answered.event.request}")
             if asked and (order := ledger.get(Submitted, f"job/{answered.job}")):
                 text = text_of(ledger, answered.job, asked.event.request.binding.text)
-                passage = sentence_around(cover.sentence or text, cover.quote) or text
+                passage = sentence_around(parse(cover.sentence or text), cover.quote) or text
                 if cover.kind == "dismissed" and _overlaps(passage, text, flags[answered.job, rule.id]):
                     continue  # a passage is not clean while a flag stands in it
                 if rule.sensitive or ever_caught(workspace, answered.job).are_in(passage):
@@ -149,7 +149,7 @@ def _ruled_on(workspace: Workspace, rules: dict[str, Rule]) -> Iterator[Case]:
 
 
 def _overlaps(passage: str, text: str, quotes: Iterable[str]) -> bool:
-    around = (sentence_around(text, quote) for quote in quotes if quote in text)
+    around = (sentence_around(parse(text), quote) for quote in quotes if quote in text)
     return any(passage == text or one in passage or passage in one for one in around)
 
 

@@ -1,23 +1,22 @@
 """Past verdicts on one rule, and the words they were about."""
 
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from rule_pool.documents import parse
+from rule_pool.documents import Document
 from rule_pool.health.history import History
 from rule_pool.health.outcomes import Dispute
 from rule_pool.job_secrets import ever_caught
-from rule_pool.ledger.board import text_of
-from rule_pool.ledger.events.jobs import Observed
 from rule_pool.ledger.events.rechecks import Rechecked
+from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.workspace import Workspace
 
 
 class Precedent(NamedTuple):
     at: float
     job: str
-    task_type: str
     revision: str
     violated: bool
     """By the word of a detector, the reviewer or the auditor, unless a person dismissed it."""
@@ -43,31 +42,27 @@ def precedents(history: History, rule_id: str) -> Iterator[Precedent]:
             pair = [rule_id in seen[who].quotes for who in ("writer", "reviewer") if who in seen]
             at = max(look.at for look in checks.values())
             quote = quotes[0] if quotes else ""
-            yield Precedent(at, job.id, job.task_type, revision, bool(quotes), quote, len(set(pair)) == 2)
+            yield Precedent(at, job.id, revision, bool(quotes), quote, len(set(pair)) == 2)
 
 
-def sentence_around(text: str, quote: str, after: int = 0) -> str:
+def sentence_around(document: Document, quote: str, after: int = 0) -> str:
     """A quote may be one word, which is no use as an example."""
-    if (start := text.find(quote, after)) < 0 or not quote:
+    if (start := document.source.find(quote, after)) < 0 or not quote:
         return quote
-    return " ".join(one.text for one in parse(text).sentences_at(start, start + len(quote))) or quote
+    return " ".join(one.text for one in document.sentences_at(start, start + len(quote))) or quote
 
 
-def _passage(workspace: Workspace, job: str, revision: str, quote: str) -> str:
+def _passage(workspace: Workspace, job_id: str, revision: str, quote: str) -> str:
     """Nothing, if it holds a secret: it would go into a report, and might become a rule's example."""
-    ledger, text = workspace.ledger, text_of(workspace.ledger, job, revision)
-    looks = (logged.event for logged in ledger.read(Observed, job=job))
-    seen = [one for look in looks if look.revision == revision for one in look.observations]
-    seen += (row for logged in ledger.read(Rechecked, job=job) for row in logged.event.rules)
+    job = load_job(workspace.ledger, job_id)
+    document = job.document(revision)
+    seen = [one for look in job.observed if look.revision == revision for one in look.observations]
+    seen += (row for logged in workspace.ledger.read(Rechecked, job=job_id) for row in logged.event.rules)
     # The same words may stand earlier in the text, where they break nothing.
-    found = (
-        one
-        for each in seen
-        for one in each.evidence
-        if one.quote == quote and one.line <= text.count("\n") + 1
-    )
-    passage = sentence_around(text, quote, next((parse(text).span(one)[0] for one in found), 0))
-    return "" if ever_caught(workspace, job).are_in(passage) else passage
+    lines = document.source.count("\n") + 1
+    found = (one for each in seen for one in each.evidence if one.quote == quote and one.line <= lines)
+    passage = sentence_around(document, quote, next((document.span(one)[0] for one in found), 0))
+    return "" if ever_caught(workspace, job_id).are_in(passage) else passage
 
 
 class Disputed(NamedTuple):
@@ -95,10 +90,18 @@ def disputed_passages(workspace: Workspace, disputes: Sequence[Dispute], limit: 
 
 
 class Breach(NamedTuple):
-    at: float
-    job: str
+    at: datetime
+    job: Job
     passage: str
-    mended: bool
+    is_mended: bool
+
+    @property
+    def outcome(self) -> str:
+        if self.is_mended:
+            return "corrected"
+        if self.job.published:
+            return "found on a live page" if self.job.order.adopted else "published with it"
+        return "never published" if self.job.state in ENDED else "still open"
 
 
 def breaches_by_job(workspace: Workspace, history: History, rule_id: str) -> Iterator[Breach]:
@@ -106,9 +109,11 @@ def breaches_by_job(workspace: Workspace, history: History, rule_id: str) -> Ite
     for job, run in groupby(precedents(history, rule_id), key=lambda one: one.job):
         own = list(run)
         if last := next((one for one in own if one.violated), None):
-            yield Breach(
-                last.at, job, _passage(workspace, job, last.revision, last.quote), not own[0].violated
+            at, passage = (
+                datetime.fromtimestamp(last.at, UTC),
+                _passage(workspace, job, last.revision, last.quote),
             )
+            yield Breach(at, load_job(workspace.ledger, job), passage, not own[0].violated)
 
 
 def breaches(workspace: Workspace, history: History, rule_id: str, limit: int) -> list[str]:

@@ -5,9 +5,8 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from gates.approval.audit import waivers_of
-from gates.approval.replacing import condition, live_text
+from gates.approval.replacing import condition
 from gates.approval.summary import question_of
-from rule_pool.documents import parse
 from rule_pool.ledger.board import jobs_named
 from rule_pool.ledger.job import ENDED, load_job
 from rule_pool.ledger.versions import PublishedDocument
@@ -18,7 +17,7 @@ from rule_pool.text.language import language_of
 from ruleproof.web.answering import to_job
 from ruleproof.web.margin import annotated
 from ruleproof.web.pictures import pictures_of
-from ruleproof.web.side_by_side import beside_its_original
+from ruleproof.web.side_by_side import beside_its_original, live_document
 from ruleproof.web.visit import Visit, go_to, not_found, page_of
 from tasks.intake.submission import order_to_restore, submit
 from tasks.publish.recheck.documents import recheck_documents
@@ -32,18 +31,17 @@ def show(visit: Visit) -> Response:
         return not_found(visit)
     rows, trouble = _checked_now(visit, document)
     jobs = [load_job(ledger, version.job.id) for version in document.versions]
-    text, latest = live_text(workspace, document), document.latest
-    parsed, pictures = parse(text, jobs[-1].formats[jobs[-1].revision]), pictures_of(workspace, latest.order)
+    shown, latest = live_document(workspace, document), document.latest
     return visit.render(
         "document",
         document=document,
         condition=condition(workspace, document),
         trouble=trouble,
         rows=rows,
-        text=annotated(workspace, rows, parse(text), pictures),
-        text_language=language_of(parsed.prose[:5000]) or "en",
-        by_hand=changes(jobs[-1].text, text) if text != jobs[-1].text else (),
-        beside=beside_its_original(workspace, latest.order, parsed) if document.live else None,
+        text=annotated(workspace, rows, shown, pictures_of(workspace, latest.order)),
+        text_language=language_of(shown.prose[:5000]) or "en",
+        by_hand=changes(jobs[-1].text, shown.source) if shown.source != jobs[-1].text else (),
+        beside=beside_its_original(workspace, latest.order, shown) if document.live else None,
         editions=[one for one in documents.values() if one.edition_of == document.name],
         under_way=[
             (job, question_of(job)) for job in jobs_named(ledger, document.name) if job.state not in ENDED

@@ -61,7 +61,7 @@ class Annotated:
 def annotated_job(workspace: Workspace, job: Job) -> Annotated:
     """Without a contract for this very text, nothing is marked and nothing is said to have passed."""
     rows = rows_to_show(job) if job.contracts and job.contract.revision == job.revision else []
-    document = parse(job.text)
+    document = job.document() if job.text else parse("")
     return annotated(
         workspace, rows, document, pictures_of(workspace, job.order), list(_remarks(job, document))
     )

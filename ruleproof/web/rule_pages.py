@@ -1,17 +1,13 @@
 """The list of rules, the page of one, and the health report."""
 
-from collections.abc import Iterator
-from datetime import UTC, datetime
 from itertools import islice
-from typing import NamedTuple
 
 from starlette.responses import HTMLResponse, Response
 
 from gates.approval.fatigue import fatigue
 from rule_pool.detectors.meanings import meaning
-from rule_pool.health.assessment import Assessment, assess
+from rule_pool.health.assessment import assess
 from rule_pool.health.precedents import breaches_by_job, disputed_passages
-from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.rules.rule import Rule
 from ruleproof.sample_pages import SamplePages, commonest
 from ruleproof.web.document_list import listed
@@ -21,15 +17,6 @@ from tasks.evolution.proposals import proposals
 
 _MOST = 20
 _MOST_PAGES = 50
-
-
-class Shown(NamedTuple):
-    """A breach, with what became of it."""
-
-    at: datetime
-    job: Job | None
-    passage: str
-    outcome: str
 
 
 def rule_of(visit: Visit) -> Rule | None:
@@ -74,7 +61,7 @@ def show(visit: Visit) -> Response:
         samples=commonest(samples),
         all_samples=len(samples),
         live=sum(any(row.rule_id == rule.id for row in one.findings) for one in live),
-        breaches=list(islice(_breaches(visit, found, rule), _MOST)),
+        breaches=list(islice(breaches_by_job(workspace, found.history, rule.id), _MOST)),
         disputed=disputed_passages(workspace, health.disputes, _MOST // 4) if health else [],
         judged=[one for one in judge_records(workspace) if one.rule_id == rule.id],
         proposals=[one for one in proposals(workspace.ledger) if not one.closed and one.is_about(rule)],
@@ -91,23 +78,3 @@ def report(visit: Visit) -> Response:
     )
     policy = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
     return HTMLResponse(html, headers={"Content-Security-Policy": policy})
-
-
-def _breaches(visit: Visit, found: Assessment, rule: Rule) -> Iterator[Shown]:
-    ledger = visit.workspace.ledger
-    for one in breaches_by_job(visit.workspace, found.history, rule.id):
-        job = load_job(ledger, one.job) if ledger.has(f"job/{one.job}") else None
-        yield Shown(
-            datetime.fromtimestamp(one.at, UTC),
-            job,
-            one.passage,
-            "corrected" if one.mended else _outcome(job),
-        )
-
-
-def _outcome(job: Job | None) -> str:
-    if not job:
-        return "violated"
-    if job.published:
-        return "found on a live page" if job.order.adopted else "published with it"
-    return "never published" if job.state in ENDED else "still open"

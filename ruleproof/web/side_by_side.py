@@ -11,7 +11,7 @@ from rule_pool.documents import Document, parse
 from rule_pool.facts import Fact
 from rule_pool.ledger.events.jobs import Submitted
 from rule_pool.ledger.job import load_job
-from rule_pool.ledger.versions import find_document
+from rule_pool.ledger.versions import PublishedDocument, find_document
 from rule_pool.text.changes import added_spans
 from rule_pool.workspace import Workspace
 from ruleproof.web.prose import Mark, passages
@@ -49,13 +49,17 @@ class Beside(NamedTuple):
     differences: list[Fact | str]
 
 
+def live_document(workspace: Workspace, document: PublishedDocument) -> Document:
+    job = load_job(workspace.ledger, document.latest.job.id)
+    return parse(live_text(workspace, document), job.formats[job.revision])
+
+
 def beside_its_original(workspace: Workspace, order: Submitted, edition: Document) -> Beside | None:
     """The original as it is live today. What differs is marked on both sides, and so is what has changed in it."""
     ledger, tie = workspace.ledger, order.edition
     if not tie or not (document := find_document(ledger, tie.of)) or not document.live:
         return None
-    job = load_job(ledger, document.live.job.id)
-    original = parse(live_text(workspace, document), job.formats[job.revision])
+    original = live_document(workspace, document)
     pairs = paired(original, edition)
     found = differences(pairs, workspace.settings.glossary)
     ours = [Mark(*original.span(one.original), "differs") for one in found if one.original]

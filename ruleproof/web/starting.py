@@ -10,7 +10,7 @@ from starlette.responses import Response
 
 from gates.approval.replacing import live_text
 from gates.decision.pool import known_task_types
-from rule_pool.documents import FORMATS, parse
+from rule_pool.documents import FORMATS
 from rule_pool.documents.drafts import Draft, read_draft
 from rule_pool.system.errors import InputError, RuleproofError
 from rule_pool.system.files import DOCUMENT_LIMIT
@@ -18,7 +18,7 @@ from rule_pool.system.validation import parse_date
 from rule_pool.text.line_endings import with_endings_of
 from ruleproof.web.answering import to_job
 from ruleproof.web.edits import Edit
-from ruleproof.web.side_by_side import beside_its_original
+from ruleproof.web.side_by_side import beside_its_original, live_document
 from ruleproof.web.visit import Visit, mark_of
 from tasks.intake.submission import Order, submit
 
@@ -27,8 +27,8 @@ def form(visit: Visit, error: RuleproofError | None = None) -> Response:
     """With a live name it corrects that document, and with `edition_of` it translates one."""
     workspace, documents = visit.workspace, visit.site.documents()
     document, original = (documents.get(visit.typed(name)) for name in ("corrects", "edition_of"))
-    text = live_text(workspace, document) if document else ""
-    format = FORMATS.get(document.latest.order.suffix.lower(), "markdown") if document else "markdown"
+    shown = document and live_document(workspace, document)
+    text = shown.source if shown else ""
     return visit.render(
         "start",
         400 if error else 200,
@@ -40,7 +40,7 @@ def form(visit: Visit, error: RuleproofError | None = None) -> Response:
         edit=Edit.of(
             visit, text, (one.text(workspace.ledger) for one in (document.versions if document else ()))
         ),
-        beside=document and beside_its_original(workspace, document.latest.order, parse(text, format)),
+        beside=document and shown and beside_its_original(workspace, document.latest.order, shown),
         has_writer=bool(
             workspace.settings.agent_name("writer", document.latest.order.task_type if document else "")
         ),

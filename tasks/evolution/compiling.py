@@ -18,11 +18,12 @@ from tasks.evolution.models import model_of
 from tasks.evolution.proposals import Idea, close_outdated, open_proposal, standing_topics, topic_of
 from tasks.evolution.replay import Trial, flip, golden_trials, past_trials, verdict
 from tasks.importing.guides.detectors import mine_rule
-from tasks.models.model import Model
 from tasks.models.replies import UnusableReplyError, ask_and_repair, entries
 from tasks.models.roles import required
 
-_DETECTORS = TypeAdapter(tuple[Detector, ...])
+Checks = tuple[Detector, ...]
+
+_DETECTORS = TypeAdapter(Checks)
 _PAST_VERDICTS = 200
 _SHOWN_CASES = 20
 
@@ -38,16 +39,13 @@ def compile_rule(workspace: Workspace, rule: Rule, now: datetime) -> Proposed:
         raise RefusedError(f"Compiling this version of {rule.id} was {earlier.state}, in {earlier.event.id}.")
     history = read_history(workspace.ledger, workspace.ledger.links(*KINDS), now)
     golden, past = golden_trials(workspace, rule), past_trials(workspace, history, rule, rule, _PAST_VERDICTS)
-    if not (known := _recognised(workspace, rule, golden, past)):
-        model = required(model_of(workspace, "writer", rule))
-        checks, flips = _agreeing(workspace, model, rule, golden, past)
-        labels = [_known(trial) for trial in golden + past]
-        known = (
-            checks,
-            flips,
-            len(labels) >= workspace.settings.health.compile_cases and len(set(labels)) == 2,
-        )
-    checks, flips, is_proven = known
+    flips: list[Flip] = []
+    if recognised := _recognised(workspace, rule, [*golden, *past]):
+        checks, is_proven = recognised
+    else:
+        checks, flips = _agreeing(workspace, rule, golden, past)
+        labels = [trial.known for trial in golden + past]
+        is_proven = len(labels) >= workspace.settings.health.compile_cases and len(set(labels)) == 2
     if checks == rule.check and not is_proven:
         raise RefusedError(f"{rule.id} has these detectors already.", hint=_more_cases(workspace))
     written = _DETECTORS.dump_python(checks, mode="json", by_alias=True, exclude_defaults=True)
@@ -78,23 +76,21 @@ def _more_cases(workspace: Workspace) -> str:
     return f"To replace the judge takes {workspace.settings.health.compile_cases} cases, both good and bad."
 
 
-def _recognised(
-    workspace: Workspace, rule: Rule, golden: Sequence[Trial], past: Sequence[Trial]
-) -> tuple[tuple[Detector, ...], list[Flip], bool] | None:
+def _recognised(workspace: Workspace, rule: Rule, trials: Sequence[Trial]) -> tuple[Checks, bool] | None:
     """The detectors that an import would give it, and whether they cover it. They need no model and no cases."""
     # An imported rule has had that guess, and one that was taken from it must not come back.
     if rule.check or rule.imported or "check" not in (mined := mine_rule(rule.name, rule.text)):
         return None
     checks = _DETECTORS.validate_python(mined["check"])
     compiled = rule.model_copy(update={"check": checks, "judge": False})
-    return None if _differences(workspace, compiled, [*golden, *past]) else (checks, [], "judge" not in mined)
+    return None if _differences(workspace, compiled, trials) else (checks, "judge" not in mined)
 
 
 def _agreeing(
-    workspace: Workspace, model: Model, rule: Rule, golden: Sequence[Trial], past: Sequence[Trial]
-) -> tuple[tuple[Detector, ...], list[Flip]]:
+    workspace: Workspace, rule: Rule, golden: Sequence[Trial], past: Sequence[Trial]
+) -> tuple[Checks, list[Flip]]:
     """The model sees the examples but no past revision, which keeps those a fair test."""
-    hint = ""
+    model, hint = required(model_of(workspace, "writer", rule)), ""
     # Its reading takes the place of a convention that the import guessed from the wording.
     kept = [check for check in rule.check if not (isinstance(check, Style) and rule.is_guess(check))]
 
@@ -102,7 +98,7 @@ def _agreeing(
         shown = {"cases": golden[:_SHOWN_CASES], "conventions": CONVENTIONS}
         return model.render("compile", rule=rule, fault=fault and f"{fault}.", **shown)
 
-    def read(reply: Reply) -> tuple[tuple[Detector, ...], list[Flip]]:
+    def read(reply: Reply) -> tuple[Checks, list[Flip]]:
         nonlocal hint
         try:
             proposed = _DETECTORS.validate_python(entries(reply, "detectors"))
@@ -133,9 +129,5 @@ def _agreeing(
 
 
 def _differences(workspace: Workspace, rule: Rule, trials: Sequence[Trial]) -> list[Flip]:
-    results = (flip(trial, _known(trial), *verdict(workspace, rule, trial)) for trial in trials)
+    results = (flip(trial, trial.known, *verdict(workspace, rule, trial)) for trial in trials)
     return [result for result in results if result.before != result.after]
-
-
-def _known(trial: Trial) -> str:
-    return trial.expected or trial.recorded

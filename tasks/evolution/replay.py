@@ -10,9 +10,9 @@ from rule_pool.health.golden import golden_cases
 from rule_pool.health.history import History
 from rule_pool.health.precedents import precedents
 from rule_pool.job_secrets import ever_caught
-from rule_pool.ledger.board import text_of
 from rule_pool.ledger.events.evolution import Flip, Replay
-from rule_pool.records import Role
+from rule_pool.ledger.job import load_job
+from rule_pool.records import Format, Role
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.text.shorten import clipped
@@ -30,12 +30,17 @@ class Trial:
     source: str
     text: str
     task_type: str = ""
+    format: Format = "markdown"
     recorded: str = ""
     """The verdict that a past revision got; `expected` is a golden case's label."""
     expected: str = ""
     quote: str = ""
     disputed: bool = False
     secrets: Secrets = field(default_factory=Secrets, compare=False)
+
+    @property
+    def known(self) -> str:
+        return self.expected or self.recorded
 
 
 def replay(workspace: Workspace, history: History, before: Rule | None, after: Rule) -> Replay:
@@ -68,20 +73,16 @@ def past_trials(
 ) -> list[Trial]:
     """Disputed revisions get half of the places, and the latest get the rest."""
 
-    def of_job(source: str, job: str, revision: str, **known: Any) -> Trial:
-        text = text_of(workspace.ledger, job, revision)
-        secrets = ever_caught(workspace, job).sought_in(text)
-        return Trial(source, text if after.sensitive else secrets(text), **known, secrets=secrets)
+    def of_job(source: str, job_id: str, revision: str, **known: Any) -> Trial:
+        job = load_job(workspace.ledger, job_id)
+        secrets = ever_caught(workspace, job_id).sought_in(text := job.texts[revision])
+        text = text if after.sensitive else secrets(text)
+        return Trial(source, text, job.order.task_type, job.formats[revision], **known, secrets=secrets)
 
     if not before:
-        jobs = (
-            trail for trail in reversed(history.jobs.values()) if trail.revisions and not trail.is_restricted
-        )
-        fitting = (trail for trail in jobs if not after.task_types or trail.task_type in after.task_types)
-        return [
-            of_job(f"job {trail.id}", trail.id, next(iter(trail.revisions)), task_type=trail.task_type)
-            for trail in islice(fitting, limit)
-        ]
+        jobs = (job for job in reversed(history.jobs.values()) if job.revisions and not job.is_restricted)
+        fitting = (job for job in jobs if not after.task_types or job.task_type in after.task_types)
+        return [of_job(f"job {job.id}", job.id, next(iter(job.revisions))) for job in islice(fitting, limit)]
     known = [one for one in precedents(history, before.id) if one.at >= history.wordings[before.id].since]
     chosen = dict.fromkeys([*islice((one for one in known if one.disputed), (limit + 1) // 2), *known])
     return [
@@ -89,7 +90,6 @@ def past_trials(
             f"job {one.job}, revision {one.revision[:8]}",
             one.job,
             one.revision,
-            task_type=one.task_type,
             recorded=VIOLATED if one.violated else KEPT,
             quote=one.quote,
             disputed=one.disputed,
@@ -112,7 +112,7 @@ def verdict(
     """A rule's verdict on a text, and the words at fault."""
     if not rule or rule.status != "active":
         return UNCHECKED, ""
-    document = parse(trial.text)
+    document = parse(trial.text, trial.format)
     model = model_of(workspace, role, rule, trial.task_type) if rule.judged else None
     judge = partial(unweighed_verdicts, model.without_case(trial.text), document) if model else None
     row = try_rule(rule, document, judge)

@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from rule_pool.documents.drafts import read_draft
 from rule_pool.ledger.events.evolution import Change, ProposalClosed, Proposed
 from rule_pool.ledger.events.jobs import Answered
 from rule_pool.system.errors import RefusedError
@@ -210,6 +211,16 @@ def test_a_detector_that_disagrees_is_not_offered(office, endpoint, judged, comm
     with pytest.raises(RefusedError, match=why):
         command("rules", "compile", "A")
     assert not office.events(Proposed)
+
+
+def test_a_past_text_is_tried_again_in_its_own_format(office, endpoint, command, tmp_path):
+    office.rules(rule("A", "Do not boast.", judge=True))
+    (tmp_path / "note.rst").write_text("Read on.\n\n.. note::\n\n    We are unrivalled.\n")
+    draft = read_draft(tmp_path / "note.rst")
+    endpoint.scripts["reviewer"] = scripted(breaches={"A": "unrivalled"})
+    office.run(draft=draft.text, saved_as=draft.saved_as)
+    endpoint.scripts["writer"] = drafting(detectors=[{"forbid": ["unrivalled"]}])
+    assert "1 of 1 past verdicts" in command("rules", "compile", "A")
 
 
 def test_a_convention_is_compiled_without_cases_or_a_model(office, endpoint, command):
