@@ -43,7 +43,8 @@ def endpoint():
 def stack(tmp_path_factory, slack, endpoint):
     office = Office(tmp_path_factory.mktemp("up"), endpoint.url)
     office.settings(slack.settings().replace("cli:editor", local_identity()))
-    office.rules(forbid("A", "flawless", risk="L2"), rule("J", task_types=["report"]))
+    secret = forbid("S", "Nightjar", name="Never name Nightjar", sensitive=True, task_types=["report"])
+    office.rules(forbid("A", "flawless", risk="L2"), rule("J", task_types=["report"]), secret)
     (office.root / "flows").mkdir()
     for name in ("tasks.py", "flows/__init__.py"):
         (office.root / name).write_text("raise SystemExit('the workspace shadowed Ruleproof')")
@@ -270,7 +271,10 @@ def test_the_nightly_run_fires_from_its_schedule(stack):
         every=1,
     )
     assert run["auto_scheduled"]
-    assert [artifact["key"] for artifact in stack.of_run("artifacts", run["id"])] == ["rule-health"]
+    (report,) = stack.of_run("artifacts", run["id"])
+    assert (
+        report["key"] == "rule-health" and "Never name" in report["data"] and "Nightjar" not in report["data"]
+    )
 
 
 @pytest.mark.door("up")
