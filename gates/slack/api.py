@@ -37,10 +37,9 @@ _OUTAGES = {
     "channel_not_found": "Set [slack] channel to the channel's id, and invite the app to it.",
     "not_in_channel": "Type `/invite @Ruleproof` in the channel.",
     "is_archived": "Choose another channel.",
-    "internal_error": "",
-    "fatal_error": "",
-    "service_unavailable": "",
 }
+PASSING = ("", "internal_error", "fatal_error", "service_unavailable")
+"""The errors that say nothing of the call itself. No code means that Slack was not reached."""
 
 
 class SlackError(ServiceError):
@@ -51,7 +50,7 @@ class SlackError(ServiceError):
     @property
     def outage(self) -> bool:
         """Otherwise Slack is working, and refused this one call."""
-        return not self.code or self.code in _OUTAGES
+        return self.code in (*PASSING, *_OUTAGES)
 
     def pause(self, failures: int) -> float:
         """Seconds to wait after this many failures in a row."""

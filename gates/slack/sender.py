@@ -1,12 +1,13 @@
 """Sending each notice once, across crashes and processes."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from gates.slack.api import SlackError, calling
+from gates.slack.api import PASSING, SlackError, calling
 from gates.slack.blocks import Message
 from rule_pool.ledger.events.notices import Sending, Sent
 from rule_pool.ledger.store import Ledger
@@ -37,7 +38,7 @@ class Sender:
         if since and (found := self._posted(channel, marker, since)):
             return self._record(channel, found)
         first, *rest = message.blocks
-        with calling(self.settings) as slack:
+        with self._calling_in(channel) as slack:
             posted = slack.chat_postMessage(
                 channel=channel,
                 text=message.text,
@@ -61,7 +62,7 @@ class Sender:
         uploads = [_upload(name, text) for name, text in files.items() if text]
         _, tried = self._record_intent()
         if not (tried and self._find(thread, "files", "name", uploads[-1]["filename"])):
-            with calling(self.settings) as slack:
+            with self._calling_in(card.channel) as slack:
                 slack.files_upload_v2(file_uploads=uploads, channel=card.channel, thread_ts=card.message)
         self._record(card.channel, card.message)
 
@@ -80,6 +81,17 @@ class Sender:
             if error.code not in _GONE:
                 raise
         self._record(card.channel, card.message)
+
+    @contextmanager
+    def _calling_in(self, channel: str) -> Iterator["WebClient"]:
+        """The loss of a channel that is no longer used is no outage, or it would hold back every notice."""
+        try:
+            with calling(self.settings) as slack:
+                yield slack
+        except SlackError as error:
+            if error.code in _GONE and channel != self.settings.channel:
+                raise SlackError(error.what, code="earlier_channel") from None
+            raise
 
     def _record_intent(self) -> tuple[str, str]:
         """The notice's marker and, if there was an earlier attempt, the Slack time to search from."""
@@ -103,7 +115,9 @@ class Sender:
                     if any(part.get(field) == value for part in message.get(parts, ())):
                         return str(message["ts"])
         except SlackError as error:
-            if not error.code:  # if the app may not read the channel, a second card is better than none
+            if (
+                error.code in PASSING
+            ):  # if the app may not read the channel, a second card is better than none
                 raise
         return ""
 

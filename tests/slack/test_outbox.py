@@ -46,6 +46,24 @@ def test_a_request_gets_one_card_with_its_text_and_then_slack_is_left_alone(offi
     assert slack.calls == calls
 
 
+def test_a_card_in_a_channel_that_was_given_up_holds_back_no_other(office, slack, sync, monkeypatch):
+    office.run(draft=TEXT)
+    sync()
+    monkeypatch.setattr("tests.support.slack.CHANNEL", "C0NEW")
+    later = office.settings(slack.settings(), models=False).run(draft=TEXT)
+    sync(days=2)  # the first one's reminder is due, in the old channel
+    assert len(cards(slack)) == 2 and slack.card(later.request.id)
+
+
+def test_a_card_is_not_posted_again_while_slack_cannot_say_if_it_arrived(office, slack, sync):
+    office.run(draft=TEXT)
+    slack.fail("chat.postMessage", "lost")
+    slack.fail("conversations.history", "internal_error")
+    for minutes in range(3):
+        sync(minutes=minutes)
+    assert len(cards(slack)) == 1 and slack.files(cards(slack)[0])
+
+
 def test_nothing_is_sent_without_a_channel(office, slack, sync):
     office.settings(f'[slack]\napi_url = "{slack.url}"', models=False).run(draft=TEXT)
     sync()
