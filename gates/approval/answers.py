@@ -33,7 +33,7 @@ from rule_pool.ledger.store import Ledger
 from rule_pool.records import Request, Row, SavedAs
 from rule_pool.settings import Settings
 from rule_pool.system.errors import InputError, RefusedError, VoidedError
-from rule_pool.system.files import check_text, digest
+from rule_pool.system.files import check_text
 from rule_pool.system.validation import fold_name
 from rule_pool.workspace import Workspace
 
@@ -150,9 +150,8 @@ def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fa
     if ruling.answer == "dismiss":
         if isinstance(named := chosen(job, row.rule_id if row else ruling.rule_id, ruling.quote), Fact):
             return named
-        return next(
-            filter(None, (cannot_dismiss(settings, job, request, one, ruling.by) for one in named)), None
-        )
+        obstacles = (cannot_dismiss(settings, job, request, one, ruling.by) for one in named)
+        return next(filter(None, obstacles), None)
     if ruling.answer == "flag":
         if not row or not can_be_flagged(row):
             return Refusal.NO_SUCH_RULE(rule=ruling.rule_id, job=job.id)
@@ -187,8 +186,8 @@ def _record(
     elif ruling.answer == "flag" and row and (words := job.document().find(ruling.quote)):
         covers = [RulingScope(kind="flagged", rule_id=row.rule_id, version=row.version, quote=words.quote)]
     elif ruling.answer == "revise" and ruling.text is not None:
-        revision = digest(ruling.text)
-        revised = Revised(revision=revision, text=ruling.text, author="person", saved_as=ruling.saved_as)
+        revised = Revised.given(ruling.text, ruling.saved_as)
+        revision = revised.revision
         ledger.append(revised, job=job.id, key=revised.key_in(job.id), now=now)
     answered = Answered(
         request=request.id,

@@ -125,15 +125,10 @@ def _waivers(ledger: Ledger, version: Version, row: Row) -> Iterator[Waiver]:
         allowed = row.evidence if row.status == "waived" else ()
         rulings["allowed inline", "", row.note] = [one.quote for one in allowed]
     for (kind, by, reason), quotes in rulings.items():
-        yield Waiver(
-            rule_id=row.rule_id, risk=row.risk, kind=kind, by=by, reason=reason, quotes=_each_once(quotes)
-        )
+        each = tuple(dict.fromkeys(filter(None, quotes)))
+        yield Waiver(rule_id=row.rule_id, risk=row.risk, kind=kind, by=by, reason=reason, quotes=each)
 
 
 def _rulings(job: Job, row: Row) -> list[KeptRuling | RulingScope]:
     made: list[KeptRuling | RulingScope] = [*carried_over(job), *(cover for _, cover in job.rulings())]
     return [one for one in made if (one.rule_id, one.version) == (row.rule_id, row.version)]
-
-
-def _each_once(quotes: Sequence[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, quotes)))

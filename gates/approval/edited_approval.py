@@ -26,13 +26,9 @@ def approve_as_edited(workspace: Workspace, job: Job, now: datetime) -> None:
     approved = {one.event.request for one in job.answers if one.event.answer == "approve"}
     is_unspent = all(one.id in approved and one.stage != "publish" for one in since)
     if is_unspent and _adds_nothing(job, seen, request) and (edit.approval or not request.needs_reason):
+        ruling = Ruling("approve", edit.by, edit.approval, no_terminal=edit.no_terminal)
         with suppress(RefusedError):
-            answer(
-                workspace,
-                request.id,
-                Ruling("approve", edit.by, edit.approval, no_terminal=edit.no_terminal),
-                now,
-            )
+            answer(workspace, request.id, ruling, now)
         job.catch_up(workspace.ledger)
 
 

@@ -16,6 +16,8 @@ from rule_pool.text.language import NAMES
 from rule_pool.text.line_endings import is_same_text
 from rule_pool.workspace import Workspace
 
+MISSING, EDITED = "file missing", "edited by hand"
+
 
 def file_of(workspace: Workspace, order: Submitted) -> Path | None:
     """The file that the job would write or remove. A publish command keeps none that can be read."""
@@ -83,8 +85,8 @@ def condition(workspace: Workspace, document: PublishedDocument) -> str:
     if not (live := document.live):
         return "withdrawn"
     if is_missing(workspace, live):
-        return "file missing"
-    return "edited by hand" if is_edited(workspace, live) else "live"
+        return MISSING
+    return EDITED if is_edited(workspace, live) else "live"
 
 
 def is_plain(file: Path) -> bool:

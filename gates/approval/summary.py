@@ -195,7 +195,7 @@ def _finding(row: Row, words: str) -> Point:
     )
     state = "could not be checked" if row.status == "unknown" else row.outcome
     title = Shown.FINDING(rule=_named(row), state=state)
-    if row.observer and row.observer != "person":
+    if row.observer and row.observer != "person" and row.status != "unknown":
         title = Shown.FINDING_BY(rule=_named(row), state=state, observer=row.observer)
     rule = words and Shown.WORDS(words=rule_words(row.rule_id, " ".join(words.split())))
     record = f"Its record: {row.judge_record}." if row.judge_record and row.observer == "reviewer" else ""

@@ -1,10 +1,22 @@
-"""Writing the events of one step of a job."""
+"""Writing the events of a job: its order, and those of one step."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
 from rule_pool.ledger.events import Event
+from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Ledger
+
+
+def record_order(
+    ledger: Ledger, job_id: str, order: Submitted, texts: Iterable[Revised], now: datetime
+) -> None:
+    """With the texts that it names. Under an id that is taken, it adds nothing."""
+    with ledger.writing() as locked:
+        if locked.append(order, job=job_id, key=f"job/{job_id}", now=now):
+            for text in texts:
+                locked.append(text, job=job_id, key=text.key_in(job_id), now=now)
 
 
 class Journal:

@@ -1,5 +1,6 @@
 """Appending events and reading them back."""
 
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, replace
@@ -48,8 +49,16 @@ class Ledger:
         with self.database.writing() as connection:
             yield replace(self, _transaction=connection)
 
-    def lock(self, name: str) -> AbstractContextManager[bool]:
-        return self.database.lock(name)
+    @contextmanager
+    def lock(self, name: str, seconds: float = 0) -> Iterator[bool]:
+        """Try this long for a lock that dies with the process, and say whether it was had."""
+        deadline = time.monotonic() + seconds
+        while True:
+            with self.database.lock(name) as ours:
+                if ours or time.monotonic() >= deadline:
+                    yield ours
+                    return
+            time.sleep(0.05)
 
     def append(self, event: Event, *, job: str = "", key: str = "", now: datetime | None = None) -> bool:
         """Record the event, unless its key is taken. That is what makes repeating a step safe."""
@@ -101,18 +110,12 @@ class Ledger:
         self, *kinds: type[Event], job: str = "", after: int = 0, since: datetime | None = None
     ) -> Iterator[Link]:
         """As `read`, with the payloads left as text. With no kinds, the whole ledger."""
-        if job:  # filtered here, or SQLite may walk every job's events of one kind
+        conditions = [EVENTS.c.ts >= _timestamp(since)] if since else []
+        if job:  # kinds are filtered here, or SQLite may walk every job's events of one kind
             wanted = {kind.type for kind in kinds}
-            links = self._links(EVENTS.c.job == job, after=after)
-            return (
-                link
-                for link in links
-                if (not kinds or link.type in wanted) and (not since or link.ts >= _timestamp(since))
-            )
-        conditions = [_of_kind(kinds)] if kinds else []
-        if since:
-            conditions.append(EVENTS.c.ts >= _timestamp(since))
-        return self._links(*conditions, after=after)
+            links = self._links(EVENTS.c.job == job, *conditions, after=after)
+            return (link for link in links if not kinds or link.type in wanted)
+        return self._links(*conditions, *([_of_kind(kinds)] if kinds else []), after=after)
 
     def latest(self, kind: type[Event], count: int, until: datetime) -> list[Link]:
         """The last events of one kind up to a moment, oldest first. It does not slow as the ledger grows."""

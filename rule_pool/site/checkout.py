@@ -73,14 +73,8 @@ class Checkout:
     def deepen(self) -> None:
         """A worker's clone has only the last commit, which seems to have added every page."""
         if self.run("rev-parse", "--is-shallow-repository").line == "true":
-            self.remote(
-                "fetch",
-                "--unshallow",
-                "--no-tags",
-                "--refmap=",
-                self.settings.remote,
-                self.settings.live_branch,
-            )
+            options = "--unshallow", "--no-tags", "--refmap="
+            self.remote("fetch", *options, self.settings.remote, self.settings.live_branch)
 
     def branches(self) -> dict[str, str]:
         """The last commit of each that the remote has."""

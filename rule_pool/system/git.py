@@ -54,9 +54,8 @@ def git(
 ) -> Output:
     """In a session of its own, so that ssh finds no terminal to ask at. A pipe would wait for ssh's daemons."""
     inherited = dict(os.environ)
-    if (
-        "GIT_WORK_TREE" not in inherited
-    ):  # as in a hook, where git would take `folder` for the repository's top
+    # As in a hook, where git would take `folder` for the repository's top.
+    if "GIT_WORK_TREE" not in inherited:
         inherited.pop("GIT_DIR", None)
     with TemporaryFile() as out, TemporaryFile() as errors:
         try:

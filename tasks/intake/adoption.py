@@ -25,6 +25,7 @@ from rule_pool.ledger.events.jobs import (
     Withdrawn,
 )
 from rule_pool.ledger.events.rechecks import Rechecked
+from rule_pool.ledger.journal import record_order
 from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import PublishedDocument, Version, list_documents
 from rule_pool.records import Contract, Observation, Row, SavedAs
@@ -100,19 +101,14 @@ class Adoption:
             by_command=False,
         )
         order = version.order.model_copy(update={"withdrawal": withdrawal, "edition": None})
-        text = Revised(revision=order.revision, text=version.job.text, author="person")
-        ledger.append(order, job=job, key=f"job/{job}", now=now)
-        ledger.append(text, job=job, key=text.key_in(job), now=now)
+        record_order(ledger, job, order, [Revised.given(version.job.text)], now)
         ledger.append(Withdrawn(request=""), job=job, now=now)
 
     def _record_page(self, ledger: Ledger, order: Submitted, checked: Checked) -> None:
         job, revision, now = new_job_id(), order.revision, self.now
-        ledger.append(order, job=job, key=f"job/{job}", now=now)
-        for name in (order.name, *([order.edition.of] if order.edition else [])):
-            page = self.pages[name]
-            saved_as = SavedAs(format=format_of(page.path))
-            text = Revised(revision=digest(page.text), text=page.text, author="person", saved_as=saved_as)
-            ledger.append(text, job=job, key=text.key_in(job), now=now)
+        pages = (self.pages[name] for name in (order.name, *([order.edition.of] if order.edition else [])))
+        texts = [Revised.given(page.text, SavedAs(format=format_of(page.path))) for page in pages]
+        record_order(ledger, job, order, texts, now)
         contract = Contract(stage="publish", round=0, revision=revision, rules=checked.rows)
         location = location_of(self.workspace, self.workspace.site / order.file_name)
         events = [

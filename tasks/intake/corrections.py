@@ -12,7 +12,7 @@ from rule_pool.library.source import beyond
 from rule_pool.records import SavedAs
 from rule_pool.site.pages import head_of
 from rule_pool.system.errors import InputError
-from rule_pool.system.files import digest, read_text
+from rule_pool.system.files import read_text
 from rule_pool.text.changes import added_spans
 from rule_pool.text.line_endings import with_endings_of
 from rule_pool.workspace import Workspace
@@ -29,7 +29,7 @@ def as_correction(
         order = order.model_copy(update=terms_from(document.latest.order, order) if document else {})
         if order.revision or not (text := _at_the_destination(workspace, order)).strip():
             return order, []
-        return _starting_from(order, Revised(revision=digest(text), text=text, author="person"))
+        return _starting_from(order, Revised.given(text))
     earlier = load_job(workspace.ledger, live.job.id)
     if saved_as and not earlier.takes(saved_as.format):
         hint = f"Give a text in its format, or withdraw {order.name} first."
@@ -92,10 +92,8 @@ def rulings_kept(published: Job, number: int) -> tuple[KeptRuling, ...]:
     if not (said := next((one for one in reversed(published.instructions) if one.revision), None)):
         return kept
     document = published.document()
-    own, shown = (
-        OwnWords(published, document),
-        published.texts[published.request_with(said.request).binding.text],
-    )
+    own = OwnWords(published, document)
+    shown = published.texts[published.request_with(said.request).binding.text]
     typed = added_spans(shown, document.source)
     chosen = (
         KeptRuling(
@@ -133,6 +131,5 @@ def terms_from(earlier: Submitted, order: Submitted) -> dict[str, object]:
 
 def given_text(published: Job, text: str = "") -> Revised:
     """A published job's text, or another in its format, for a new job to hold."""
-    text = text if text.strip() else published.text
     saved_as = SavedAs(format=published.formats[published.revision])
-    return Revised(revision=digest(text), text=text, author="person", saved_as=saved_as)
+    return Revised.given(text if text.strip() else published.text, saved_as)

@@ -40,10 +40,8 @@ def edition_name(workspace: Workspace, edition: Edition) -> str:
     """The name that this edition already has, or else one in the layout of the others."""
     documents = list_documents(workspace.ledger)
     for document in sorted(documents.values(), key=lambda document: not document.live):
-        if (known := document.latest.order.edition) and (known.of, known.language) == (
-            edition.of,
-            edition.language,
-        ):
+        known = document.latest.order.edition
+        if known and (known.of, known.language) == (edition.of, edition.language):
             return document.name
     others = {one.name: one.edition_of for one in documents.values() if one.edition_of and one.was_adopted}
     name = name_in_use(workspace.ledger, layout.edition_name(edition.of, edition.language, others))

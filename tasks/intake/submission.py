@@ -13,6 +13,7 @@ from rule_pool.facts import Refusal
 from rule_pool.health.golden import filed_cases
 from rule_pool.ledger.events.jobs import Revised, Submitted
 from rule_pool.ledger.job import Job, load_job
+from rule_pool.ledger.journal import record_order
 from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import find_document, name_in_use
 from rule_pool.library.source import beyond
@@ -65,16 +66,11 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
         return load_job(workspace.ledger, job_id)
     _check_texts(order)
     workspace.refresh_site()
-    edition = (
-        edition_wanted(workspace, document_name(workspace.ledger, order.edition_of), order.language)
-        if order.edition_of
-        else None
-    )
-    name = (
-        edition_name(workspace, edition)
-        if edition and not order.name.strip()
-        else _name(workspace, order, job_id)
-    )
+    edition = None
+    if order.edition_of:
+        edition = edition_wanted(workspace, document_name(workspace.ledger, order.edition_of), order.language)
+    is_named = order.name.strip()
+    name = edition_name(workspace, edition) if edition and not is_named else _name(workspace, order, job_id)
     if order.draft and not order.restores:
         draft, fitted_as = as_its_page(workspace, name, order.draft, order.saved_as)
         order = replace(order, draft=draft, saved_as=fitted_as)
@@ -104,14 +100,8 @@ def submit(workspace: Workspace, order: Order, *, job_id: str = "", now: datetim
     serious = {rule.id: rule.risk for rule in rules if rule.risk != "L1"}
     submitted = submitted.model_copy(update={"serious_rules": serious})
     _check_set_up(workspace, submitted)
-    with workspace.ledger.writing() as ledger:
-        if ledger.append(submitted, job=job_id, key=f"job/{job_id}", now=now) and order.draft:
-            revised = Revised(
-                revision=submitted.revision, text=order.draft, author="person", saved_as=order.saved_as
-            )
-            ledger.append(revised, job=job_id, key=revised.key_in(job_id), now=now)
-        for text in (*given, *originals):
-            ledger.append(text, job=job_id, key=text.key_in(job_id), now=now)
+    drafts = [Revised.given(order.draft, order.saved_as)] if order.draft else []
+    record_order(workspace.ledger, job_id, submitted, [*drafts, *given, *originals], now)
     return load_job(workspace.ledger, job_id)
 
 

@@ -1,9 +1,8 @@
 """Delivering a text or a withdrawal: lock the name, record the intent, act, read back, and record the result."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import datetime
+from math import inf
 
 from gates.approval.binding import destination_of, outdated
 from gates.approval.replacing import Replaced
@@ -31,15 +30,9 @@ def deliver(workspace: Workspace, job: Job, now: datetime) -> None:
         _deliver(workspace, job, now)
 
 
-@contextmanager
-def destination_lock(ledger: Ledger, name: str) -> Iterator[None]:
+def destination_lock(ledger: Ledger, name: str) -> AbstractContextManager[bool]:
     """Jobs of one name take turns. Case is ignored, as some file systems ignore it."""
-    while True:
-        with ledger.lock(f"destination/{name.casefold()}") as ours:
-            if ours:
-                yield
-                return
-        time.sleep(0.05)
+    return ledger.lock(f"destination/{name.casefold()}", seconds=inf)
 
 
 def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
@@ -193,8 +186,7 @@ def _record_intent(workspace: Workspace, job: Job, publisher: Publisher | Push, 
 
 
 def _abandon_if_absent(ledger: Ledger, job: Job, publisher: Publisher, publication: Publication) -> bool:
-    if absent := publisher.certainly_lacks(publication):
-        publisher.roll_back(publication)
+    if absent := publisher.roll_back(publication):
         _abandon(ledger, job)
     return absent
 

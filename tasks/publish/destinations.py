@@ -71,15 +71,17 @@ def _old_contract(file: Path, contract: Path) -> Path:
 
 
 class Publisher(Protocol):
-    """`publish` and `recover` return why the result is in doubt, or nothing once the text is known to be out."""
+    """`publish` and `recover` return why the result is in doubt, or nothing once the text is known to be out.
 
-    @property
-    def location(self) -> str: ...
+    `roll_back` says whether it certainly is not out, and then leaves all as it was. Otherwise `recover` follows.
+    """
+
+    location: str
+
     def describe(self) -> Fact: ...
     def check(self) -> None: ...
     def publish(self, publication: Publication) -> Fact | None: ...
-    def certainly_lacks(self, publication: Publication) -> bool: ...
-    def roll_back(self, publication: Publication) -> None: ...
+    def roll_back(self, publication: Publication) -> bool: ...
     def recover(self, publication: Publication) -> Fact | None: ...
 
 
@@ -91,9 +93,8 @@ class Folder:
         self._is_a_site = bool(workspace.settings.publish.public_keys)
 
     def describe(self) -> Fact:
-        return (Delivery.WILL_REPLACE if self._file.exists() else Delivery.WILL_PUBLISH)(
-            location=self.location
-        )
+        kind = Delivery.WILL_REPLACE if self._file.exists() else Delivery.WILL_PUBLISH
+        return kind(location=self.location)
 
     def check(self) -> None:
         for file in (self._file, self._contract):
@@ -112,27 +113,29 @@ class Folder:
         if self._contract.exists():
             shutil.copy2(self._contract, self._old_contract)
         publication.write(self._file, self._contract, self._staging)
-        if self.certainly_lacks(publication):
+        if not self._reads_back(publication):
             raise ServiceError("The file does not read back as it was written.", where=self._file)
-        remove_leftovers(self._file, self._contract)
-        return None
+        return self.recover(publication)
 
-    def certainly_lacks(self, publication: Publication) -> bool:
-        """Writes are atomic, so reading back settles it either way."""
-        return not (_holds(self._file, publication.text) and _holds(self._contract, publication.contract))
-
-    def roll_back(self, publication: Publication) -> None:
+    def roll_back(self, publication: Publication) -> bool:
         """Renaming needs no free space, so this works on a full disk."""
+        if self._reads_back(publication):
+            return False
         if _holds(self._contract, publication.contract):
             if self._old_contract.exists():
                 self._old_contract.replace(self._contract)
             else:
                 self._contract.unlink()
         remove_leftovers(self._file, self._contract)
+        return True
 
     def recover(self, publication: Publication) -> Fact | None:
         remove_leftovers(self._file, self._contract)
-        return Delivery.NOT_IN_FOLDER() if self.certainly_lacks(publication) else None
+        return None
+
+    def _reads_back(self, publication: Publication) -> bool:
+        """Writes are atomic, so this settles it either way."""
+        return _holds(self._file, publication.text) and _holds(self._contract, publication.contract)
 
 
 def _holds(file: Path, text: str) -> bool:
@@ -148,9 +151,8 @@ class Command:
         return Delivery.WILL_RUN(location=self.location, program=shlex.quote(self._settings.command[0]))
 
     def check(self) -> None:
-        for program, *_ in filter(
-            None, (self._settings.command, self._settings.verify, self._settings.withdraw)
-        ):
+        settings = self._settings
+        for program, *_ in filter(None, (settings.command, settings.verify, settings.withdraw)):
             if not shutil.which(self._root / program if os.sep in program else program):
                 hint = "Mend [publish] in ruleproof.toml. Each argument is its own item of the list."
                 raise InputError(f"There is no program {program!r} to run.", hint=hint)
@@ -160,12 +162,9 @@ class Command:
         doubt = Delivery.COMMAND(command="publish", result=failure or Delivery.ENDED_WELL())
         return self._read_back(publication, doubt) if failure or self._settings.verify else None
 
-    def certainly_lacks(self, publication: Publication) -> bool:
+    def roll_back(self, publication: Publication) -> bool:
         """Never: a deploy may be half done, or not visible yet."""
         return False
-
-    def roll_back(self, publication: Publication) -> None:
-        """What a command has done is not ours to undo."""
 
     def recover(self, publication: Publication) -> Fact | None:
         return self._read_back(publication, Delivery.INTERRUPTED())
@@ -180,12 +179,8 @@ class Command:
         """How the command failed, or nothing."""
         with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryFile() as output:
             file = Path(folder, self.location)
-            publication.write(file, contract_beside(file))
-            values = {
-                "file": file,
-                "contract": contract_beside(file),
-                "name": self.location.removesuffix(file.suffix),
-            }
+            publication.write(file, contract := contract_beside(file))
+            values = {"file": file, "contract": contract, "name": self.location.removesuffix(file.suffix)}
             arguments = [
                 re.sub(r"\{(file|contract|name)\}", lambda m: str(values[m[1]]), a) for a in template
             ]

@@ -25,11 +25,9 @@ class FileRemoval:
         self._file.unlink(missing_ok=True)
         return self.recover(publication)
 
-    def certainly_lacks(self, publication: Publication) -> bool:
-        return self._file.exists()
-
-    def roll_back(self, publication: Publication) -> None:
+    def roll_back(self, publication: Publication) -> bool:
         """While the text is there, nothing has been touched."""
+        return self._file.exists()
 
     def recover(self, publication: Publication) -> Fact | None:
         """Where contracts are signed, one says that the text was withdrawn, or nothing could prove it."""

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import tomlkit
 
+from rule_pool.documents.saving import rewrite_text
 from rule_pool.ledger.versions import list_documents
 from rule_pool.settings import SETTINGS_FILE
 from rule_pool.system.errors import InputError
-from rule_pool.system.files import read_text, write_text
+from rule_pool.system.files import read_text
 from rule_pool.text.line_endings import with_endings_of
 from rule_pool.workspace import Workspace
 from tasks.publish.signing import make_key
@@ -55,5 +56,5 @@ def _set(workspace: Workspace, **values: str | list[str]) -> list[str]:
     changed = {key: value for key, value in values.items() if table.get(key) != value}
     if changed:
         table.update(changed)
-        write_text(file, with_endings_of(text, tomlkit.dumps(settings)))
+        rewrite_text(file, with_endings_of(text, tomlkit.dumps(settings)))
     return list(changed)

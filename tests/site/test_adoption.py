@@ -53,6 +53,12 @@ def test_git_leaves_the_key_out_even_of_a_folder_that_was_there_already(site):
     assert ".ruleproof" not in git(site.with_git().remote, "ls-tree", "--name-only", "main")
 
 
+def test_the_settings_keep_their_byte_order_mark(site):
+    (settings := site.root / "ruleproof.toml").write_text("\ufeff# Ours.\n")
+    site.adopt(pages=PAGES)
+    assert settings.read_text().startswith("\ufeff# Ours.\n")
+
+
 def test_a_dry_run_leaves_no_trace(site):
     settings = (site.root / "ruleproof.toml").read_text()
     assert len(site.adopt("--dry-run", pages=PAGES)["adopted"]) == 3
@@ -115,6 +121,7 @@ def test_adopting_again_follows_a_page_that_was_renamed_unless_it_was_approved(s
     site.publish("Approved.\n", "b")
     for name in ("en/a", "zh/a", "b"):
         (site.root / f"docs/{name}.md").rename(site.root / f"docs/{name}2.md")
+    assert "Start with: ruleproof adopt docs" in site.cli("recheck").stdout
     assert [one["path"] for one in site.adopt()["left"]] == ["b.md"]
     site.withdraw("b")
     assert (live(), site.cli("recheck").exit_code) == (["b2", "en/a2", "zh/a2"], 0)

@@ -1,11 +1,12 @@
 """What happens to a job."""
 
 from datetime import date, datetime
-from typing import Literal
+from typing import Literal, Self
 
 from rule_pool.facts import Fact
 from rule_pool.ledger.events import Event
 from rule_pool.records import Comment, Contract, Observation, Observer, Record, Request, Risk, SavedAs, Stage
+from rule_pool.system.files import digest
 from rule_pool.system.layout import RAW_SUFFIXES
 
 Answer = Literal["approve", "dismiss", "flag", "revise", "reject"]
@@ -100,6 +101,11 @@ class Revised(Event, name="revised"):
     """The revision of which it is an edit, by the writer or by code."""
     unasked: tuple[str, ...] = ()
     """What the edit dropped, where only a person can tell whether that was called for."""
+
+    @classmethod
+    def given(cls, text: str, saved_as: SavedAs | None = None) -> Self:
+        """By a person, or as it was found or published."""
+        return cls(revision=digest(text), text=text, author="person", saved_as=saved_as)
 
     def key_in(self, job: str) -> str:
         return f"revision/{job}/{self.revision}"

@@ -7,7 +7,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
-from gates.approval.replacing import edit_by_hand, home_of, is_edited, is_missing, live_file
+from gates.approval.replacing import EDITED, MISSING, edit_by_hand, home_of, is_edited, is_missing, live_file
 from gates.decision.job_rules import names_of
 from gates.decision.pool import PoolEntry, for_language, for_path, for_stages, in_force, load_pool
 from rule_pool.detectors.sources import Sources
@@ -52,13 +52,8 @@ class Result:
     """By hand, since it was approved."""
     command: str
     """What starts the correction."""
-
-    @property
-    def file(self) -> str:
-        """What is wrong with it. A page that nobody has approved is its team's to edit."""
-        if any(row.rule_id == _FILE.rule_id for row in self.unchecked):
-            return "file missing"
-        return "edited by hand" if self.edited and not self.version.order.adopted else ""
+    file: str
+    """What is wrong with it, if anything."""
 
 
 def unknown_pages(workspace: Workspace) -> list[str]:
@@ -151,7 +146,10 @@ class _Recheck:
                 rows.append(_as(shown[rule_id], "unknown", note="The text has been edited by hand."))
             elif rule_id == EDITION and (doubt := self._doubt_about_original(published)):
                 rows.append(_as(shown[rule_id], "unknown", note=doubt))
+        # A page that nobody has approved is its team's to edit.
+        file = EDITED if live.edited and not order.adopted else ""
         if is_missing(self._workspace, version):
+            file = MISSING
             note = f"{version.published.location} is missing or is a link, so the approved text was checked."
             rows.append(_as(_FILE, "unknown", note=note))
         if any(row.evidence for row in rows):  # they go to Slack, Prefect and CI
@@ -159,7 +157,7 @@ class _Recheck:
             rows = secrets.out_of(rows)
         violated = tuple(row for row in rows if row.status == "violated")
         unchecked = tuple(row for row in rows if row.status == "unknown")
-        return Result(published.name, version, violated, unchecked, live.edited, self._command(published))
+        return Result(name, version, violated, unchecked, live.edited, self._command(published, file), file)
 
     def _live_text(self, name: str) -> tuple[Version, LiveText]:
         """A copy each time, or every text would stay in memory as parsed."""
@@ -220,8 +218,10 @@ class _Recheck:
             known = {(one.quote, one.note) for one in shown.evidence}
             yield from (one for one in terms if (one.quote, one.note) not in known)
 
-    def _command(self, published: PublishedDocument) -> str:
+    def _command(self, published: PublishedDocument, file: str) -> str:
         name, tie = shlex.quote(published.name), published.latest.order.edition
+        if file == MISSING and published.latest.order.adopted:
+            return f"ruleproof adopt {shlex.quote(self._workspace.settings.publish.folder)}"
         if tie and not self._documents[tie.of].live:
             return f'ruleproof withdraw {name} --reason "Its original has been withdrawn."'
         return f"ruleproof run --name {name}"

@@ -12,39 +12,34 @@ from tasks.publish.recheck.documents import Result, Rows
 _ROOM = 1500  # of a Slack message, which the rest of the digest shares
 
 
-def record(
-    ledger: Ledger, results: Sequence[Result], now: datetime, *, announced: bool = False
-) -> list[Rows]:
+def record(ledger: Ledger, results: Sequence[Result], now: datetime) -> list[Rows]:
     """For each, the findings that stand now. What could not be checked this time has not gone away."""
-    standing = []
+    return [rules for _, rules in _record(ledger, results, now, announced=False)]
+
+
+def _record(
+    ledger: Ledger, results: Sequence[Result], now: datetime, *, announced: bool
+) -> list[tuple[Rows, Rows]]:
+    """Also those that were last announced."""
+    found = []
     with ledger.writing() as writing:
         for result in results:
             job, unchecked = result.version.job.id, {row.rule_id for row in result.unchecked}
-            last = _recorded(writing, job)[-1]
+            earlier = [Rechecked(rules=()), *(logged.event for logged in writing.read(Rechecked, job=job))]
+            last, told = earlier[-1], next(one for one in reversed(earlier) if one.announced)
             rules = (*result.rules, *(row for row in last.rules if row.rule_id in unchecked))
             if (rules, result.file) != (last.rules, last.file) or (announced and not last.announced):
-                writing.append(
-                    Rechecked(rules=rules, file=result.file, announced=announced), job=job, now=now
-                )
-            standing.append(rules)
-    return standing
-
-
-def _recorded(ledger: Ledger, job: str) -> list[Rechecked]:
-    return [Rechecked(rules=()), *(logged.event for logged in ledger.read(Rechecked, job=job))]
+                event = Rechecked(rules=rules, file=result.file, announced=announced)
+                writing.append(event, job=job, now=now)
+            found.append((told.rules, rules))
+    return found
 
 
 def announce(ledger: Ledger, results: Sequence[Result], now: datetime) -> list[str]:
     """Record the findings, and return the digest's lines on those that last night did not have."""
-    told = [
-        next(one for one in reversed(_recorded(ledger, result.version.job.id)) if one.announced)
-        for result in results
-    ]
     news = []
-    for result, before, rules in zip(
-        results, told, record(ledger, results, now, announced=True), strict=True
-    ):
-        known = _each(before.rules)
+    for result, (told, rules) in zip(results, _record(ledger, results, now, announced=True), strict=True):
+        known = _each(told)
         if new := [words for finding, words in _each(rules).items() if finding not in known]:
             news.append(f"{result.name}, {some_of(new, 1, ' ')} Start with: {result.command}")
     lines = as_many_as_fit(news, _ROOM, "documents, which `ruleproof recheck` lists.")
@@ -58,14 +53,12 @@ def finding_line(finding: Evidence) -> str:
 
 def _each(rows: Iterable[Row]) -> dict[tuple[str, str], str]:
     """Each finding in words, by what it is about. Its line may move, and a reviewer may reword its note."""
-    return {
-        (
-            row.rule_id,
-            one.quote + one.exact_note if row.observer == "detector" else one.quote,
-        ): f"{row.rule_id}: {finding_line(one) or row.note}"
-        for row in rows
-        for one in row.findings
-    }
+    found = {}
+    for row in rows:
+        for one in row.findings:
+            about = one.quote + one.exact_note if row.observer == "detector" else one.quote
+            found[row.rule_id, about] = f"{row.rule_id}: {finding_line(one) or row.note}"
+    return found
 
 
 def not_adopted(pages: Sequence[str]) -> Iterator[str]:
