@@ -33,11 +33,17 @@ def marked_text(reply: Reply, before: str) -> str:
     """`before` is the text that the writer works from."""
     check_finished(reply)
     text, closed, _ = reply.text.partition(OPENING)[2].rpartition(CLOSING)
-    if not closed:
+    if not closed or _stray_marks(text) > _stray_marks(before):
         raise UnusableReplyError(f"the text did not stand between {OPENING} and {CLOSING}")
     if not (text := own_words(text, before)):
         raise UnusableReplyError("it wrote nothing")
     return text
+
+
+def _stray_marks(text: str) -> int:
+    """A writer that speaks of the marks, or gives two texts, leaves some between the first and the last."""
+    unpaired = re.sub(f"(?s)`[^`\n]*`|{OPENING}.*?{CLOSING}", "", text)
+    return unpaired.count(OPENING) + unpaired.count(CLOSING)
 
 
 def outside_the_marks(reply: Reply) -> Reply:

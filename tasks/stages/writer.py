@@ -22,7 +22,8 @@ from tasks.evidence.job import research_brief, scope_of
 from tasks.evidence.library import open_library
 from tasks.models.model import Model
 from tasks.models.roles import must_be_set
-from tasks.models.whole_text import as_document, written
+from tasks.models.unfinished import draft_reader
+from tasks.models.whole_text import written
 from tasks.revise.meaning import Rewrites
 from tasks.revise.mending import mend
 from tasks.revise.own_words import OwnWords
@@ -48,7 +49,7 @@ class JobWriter:
         elif order.base:
             return self._correct(model, job.document(order.base))
         else:
-            text = written(model, job, "draft", model.render("draft", **self._briefing(model)), as_document)
+            text = written(model, job, "draft", model.render("draft", **self._briefing(model)), draft_reader())
         return self._store(text, "writer"), ()
 
     def mend(self, document: Document, comments: Sequence[Comment]) -> tuple[str, Sequence[Comment]]:

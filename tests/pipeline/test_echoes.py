@@ -48,3 +48,37 @@ def test_a_texts_own_tags_are_no_echo(office, endpoint):
 def test_only_the_text_between_the_marks_is_taken(office, endpoint, reply):
     endpoint.scripts["writer"] = lambda asked: scripted()(asked) if asked.kind == "judge" else reply
     assert office.rules(forbid("A", "flawless")).run("Name it.").text == "# Kettle\n"
+
+
+@pytest.mark.parametrize(
+    ("reply", "fault"),
+    [
+        ("It goes between <reply> and </reply>:\n<reply>Thank you.</reply>", "did not stand between"),
+        ("It goes after <reply>, so:\n<reply>Thank you.</reply>", "did not stand between"),
+        ("<reply>Thank you.</reply>\nOr, if you prefer:\n<reply>Thanks.</reply>", "did not stand between"),
+        ("<reply>Thank you. We will send the</reply>", "breaks off"),
+        ("<reply>感谢您的支持。我们将于下周发货，</reply>", "breaks off"),
+    ],
+)
+def test_a_draft_that_is_not_one_whole_text_is_never_taken(office, endpoint, reply, fault):
+    endpoint.scripts["writer"] = lambda asked: reply
+    job = office.rules(forbid("A", "flawless")).run("Thank them.")
+    assert (job.state, job.texts) == ("failed", {})
+    assert fault in job.error
+
+
+@pytest.mark.parametrize(
+    ("text", "calls"),
+    [
+        ("Your order has shipped. Track it in the app now", 2),
+        ("- It is on.\n- It keeps each page for about 30", 2),
+        ("感谢您的支持。我们将于下周开始为所有用户", 2),
+        ("Thank you.\n\nBest regards,\nThe Acme Platform Team", 1),
+        ("We sell:\n\n- tents for a family of four\n- cabins that face the big lake", 1),
+        ("Close a `<reply>` so:\n\n```xml\n<reply>Hi</reply>\n```", 1),
+    ],
+)
+def test_a_missing_full_stop_is_asked_about_once(office, endpoint, text, calls):
+    endpoint.scripts["writer"] = scripted(text)
+    assert office.rules(forbid("A", "flawless")).run("Tell them.").text == f"{text}\n"
+    assert len(endpoint.calls("writer", "write")) == calls

@@ -1,0 +1,41 @@
+"""Refusing a first draft that stops in the middle of a sentence. No earlier text shows what is missing."""
+
+import re
+from collections.abc import Callable
+
+from rule_pool.documents import parse
+from rule_pool.ledger.events.calls import Reply
+from rule_pool.text.folding import HAN
+from rule_pool.text.sentences import count_words, has_sentence
+from tasks.models.replies import UnusableReplyError
+from tasks.models.whole_text import as_document
+
+_FEWEST_WORDS = 4
+"""A sign-off or a label needs no full stop."""
+_NEEDS_MORE = re.compile(r"(?:[,，、]| (?:a|an|the|and|or|but|because|than|our|their|your))\Z")
+_RUNS_ON = re.compile(rf"(?:(?:[^\s:|]+ ){{4}}[a-z\d]+|[^\s：|]{{12}}[{HAN}])\Z")
+
+
+def draft_reader() -> Callable[[Reply], str]:
+    """Some teams leave out the last full stop, so a writer is asked about that only once."""
+    was_asked = False
+
+    def read(reply: Reply) -> str:
+        nonlocal was_asked
+        ending = _unstopped_ending(text := as_document(reply))
+        if _NEEDS_MORE.search(ending) or (_RUNS_ON.search(ending) and not was_asked):
+            was_asked = True
+            raise UnusableReplyError("it breaks off in the middle of a sentence")
+        return text
+
+    return read
+
+
+def _unstopped_ending(text: str) -> str:
+    """The end of its last line, if that is of a kind that takes a full stop."""
+    blocks, line = parse(text).blocks, text.rstrip().rpartition("\n")[2]
+    if not blocks or blocks[-1].end < len(text.rstrip()) or count_words(line) < _FEWEST_WORDS:
+        return ""
+    items = (one.text for one in blocks[-2:] if one.kind == "item")
+    is_prose = blocks[-1].kind == "paragraph" or (blocks[-1].kind == "item" and any(map(has_sentence, items)))
+    return line[-200:] if is_prose else ""
