@@ -4,11 +4,12 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, Literal, Self, TypeVar, get_origin
 
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationInfo, field_validator
 
 from rule_pool.ledger.events.calls import Reply
+from rule_pool.system.errors import RuleproofError
 from tasks.models.model import BudgetSpentError, Model
 
 Asked = TypeVar("Asked")
@@ -20,12 +21,32 @@ _CUT_OFF = "the reply was cut off"
 _THOUGHT = re.compile(r"(?is)<(think|thinking|reasoning|analysis)>.*?(?:</\1>|\Z)")
 
 
-class UnusableReplyError(Exception):
+class UnusableReplyError(RuleproofError):
     """Says what was wrong, in words for the model and for the contract."""
 
 
 class _TooManyError(Exception):
     """The reply ran out, and the same questions would run out again."""
+
+
+class Item(BaseModel, str_strip_whitespace=True):
+    """One entry of a reply. A word of choice may come in any case, and null, false or [] may stand for no words."""
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _tidied(cls, value: Any, info: ValidationInfo) -> Any:
+        field = cls.model_fields[info.field_name or ""]
+        if get_origin(field.annotation) is Literal:
+            return str(value).strip().lower()
+        return "" if field.default == "" and not value else value
+
+    @classmethod
+    def sole(cls, items: Sequence[Any], fault: str) -> Self:
+        try:
+            (item,) = items
+            return cls.model_validate(item)
+        except ValueError:
+            raise UnusableReplyError(fault) from None
 
 
 def ask_and_repair(
@@ -102,7 +123,7 @@ def group_by_number(items: Sequence[Any], key: str, count: int) -> list[list[Any
     for item in (item for item in items if isinstance(item, dict)):
         if (number := str(item.get(key)).lower().removeprefix(key).strip()) not in groups:
             raise UnusableReplyError(f"the reply did not keep to the {key}s' numbers, from 1 to {count}")
-        groups[number].append(item)
+        groups[number].append(item | {key: int(number)})
     return list(groups.values())
 
 

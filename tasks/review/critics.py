@@ -24,7 +24,14 @@ from rule_pool.text.cutting import cut
 from rule_pool.text.shorten import clipped
 from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
 from tasks.models.prompt_room import fitting
-from tasks.models.replies import UnusableReplyError, ask_about_each, ask_and_repair, entries, group_by_number
+from tasks.models.replies import (
+    Item,
+    UnusableReplyError,
+    ask_about_each,
+    ask_and_repair,
+    entries,
+    group_by_number,
+)
 from tasks.review.length import length_of
 from tasks.review.quotes import find_quote
 
@@ -32,6 +39,7 @@ MOST = 6
 """Comments that one call asks for."""
 FEWEST_NEW_WORDS = 25
 """A correction with fewer is not worth a critic's reading."""
+_UNGRADED = "a comment had no problem, or no grade of must, should or may"
 _UNCLEAR = "the reply did not give one clear outcome for each point"
 
 
@@ -56,7 +64,7 @@ class Critique:
     """Why the critic could not be heard."""
 
 
-class CriticComment(BaseModel):
+class CriticComment(Item):
     grade: Grade
     quote: str = ""
     problem: str
@@ -68,7 +76,7 @@ class CriticComments(BaseModel):
     comments: list[CriticComment]
 
 
-class PointOutcome(BaseModel):
+class PointOutcome(Item):
     point: int
     outcome: Outcome
     quote: str = ""
@@ -85,10 +93,8 @@ def criticise(critic: Model, reading: Reading) -> Critique:
         said = _ask_all(critic, reading)
     except ServiceError as error:
         return Critique(fault=redact(str(error)))
-    except BudgetSpentError as spent:
-        return Critique(fault=spent.what)
-    except UnusableReplyError as unusable:
-        return Critique(fault=str(unusable))
+    except (BudgetSpentError, UnusableReplyError) as error:
+        return Critique(fault=error.what)
     return Critique(tuple(dict.fromkeys(_anchored(one, reading.document) for one in said)))
 
 
@@ -150,26 +156,18 @@ def _look_again(critic: Model, reading: Reading, exchanges: Sequence[Exchange]) 
         )
 
     def group_by_point(asked: Sequence[Exchange], items: list[Any]) -> list[list[Any]]:
-        if not (groups := group_by_number(items, "point", len(asked)))[
-            -1
-        ]:  # it may have skipped one and counted on
+        groups = group_by_number(items, "point", len(asked))
+        if not groups[-1]:  # it may have skipped one and counted on
             raise UnusableReplyError(_UNCLEAR)
         return groups
 
     def read(exchange: Exchange, own: Sequence[Any]) -> SecondLook | None:
-        try:
-            (look,) = (
-                PointOutcome.model_validate(_tidied(one, "outcome") | {"point": exchange.number})
-                for one in own
-            )
-        except ValueError:
-            raise UnusableReplyError(_UNCLEAR) from None
+        look = PointOutcome.sole(own, _UNCLEAR)
         if look.outcome == "met" and exchange.was_kept_in(digest(text)):
             raise UnusableReplyError("a point on this very text cannot be met by it, only withdrawn or kept")
-        found = find_quote(
-            reading.document, exchange.remark.evidence.quote if look.outcome == "met" else look.quote
-        )
-        return SecondLook.model_validate(look.model_dump() | {"quote": found.quote if found else ""})
+        asked_about = exchange.remark.evidence.quote if look.outcome == "met" else look.quote
+        quote = (find_quote(reading.document, asked_about) or Evidence()).quote
+        return SecondLook(point=exchange.number, outcome=look.outcome, reason=look.reason, quote=quote)
 
     looks = ask_about_each(
         critic,
@@ -195,7 +193,7 @@ def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[Cri
 
     def read(reply: Reply) -> list[CriticComment]:
         replies.append(reply.text)
-        said = _comments_in(reply)
+        said = list(map(_comment, entries(reply, "comments")))
         if len(replies) == 1:
             first.extend(said)
             misquoted.extend(one for one in said if one.quote and not find_quote(document, one.quote))
@@ -217,28 +215,20 @@ def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[Cri
     return last if any(one.grade == "must" for one in last) else [*_musts_in(replies[0]), *last]
 
 
-def _comments_in(reply: Reply) -> list[CriticComment]:
-    try:
-        return [CriticComment.model_validate(_tidied(one, "grade")) for one in entries(reply, "comments")]
-    except ValueError:
-        raise UnusableReplyError("a comment had no problem, or no grade of must, should or may") from None
+def _comment(item: Any) -> CriticComment:
+    if not (comment := CriticComment.sole([item], _UNGRADED)).problem:
+        raise UnusableReplyError(_UNGRADED)
+    return comment
 
 
 def _musts_in(reply: str) -> Iterator[CriticComment]:
     """The whole comments of a broken reply that may be grave. A grade such as "critical" counts as must."""
     for opening in re.finditer(r'\{\s*"', reply):
-        with suppress(ValueError, RecursionError):
-            item = _tidied(json.JSONDecoder().raw_decode(reply, opening.start())[0], "grade")
-            if item["grade"].isalpha() and item["grade"] not in ("should", "may", "none"):
-                yield CriticComment.model_validate(item | {"grade": "must"})
-
-
-def _tidied(item: Any, choice: str) -> Any:
-    """Without empty values and stray spaces, and with its one word of choice in lower case."""
-    if not isinstance(item, dict):
-        return item
-    given = {key: value.strip() if isinstance(value, str) else value for key, value in item.items()}
-    return {key: value for key, value in given.items() if value} | {choice: str(given.get(choice)).lower()}
+        with suppress(ValueError, RecursionError, UnusableReplyError):
+            item = json.JSONDecoder().raw_decode(reply, opening.start())[0]
+            grade = str(item.get("grade")).strip().lower()
+            if grade.isalpha() and grade not in ("should", "may", "none"):
+                yield _comment(item | {"grade": "must"})
 
 
 def _anchored(said: CriticComment, document: Document) -> Remark:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 from typing import Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from rule_pool.documents import Document, parse
 from rule_pool.records import Evidence, Observation
@@ -16,17 +17,19 @@ from rule_pool.system.batches import in_batches
 from rule_pool.text.cutting import cut
 from tasks.models.model import Model, in_smaller_parts_if_too_long
 from tasks.models.parallel import parallel_map
-from tasks.models.replies import UnusableReplyError, ask_about_each
+from tasks.models.replies import Item, UnusableReplyError, ask_about_each
 from tasks.review.examples import with_nearest_cases
 from tasks.review.length import length_of
 from tasks.review.quotes import find_quote
 
+_UNCLEAR = "the reply did not give one clear verdict on each rule"
 
-class JudgeVerdict(BaseModel):
+
+class JudgeVerdict(Item):
     rule_id: str
     status: Literal["applied", "violated", "not_applicable"]
-    quote: str | None = ""
-    reason: str | None = ""
+    quote: str = ""
+    reason: str = ""
 
 
 class JudgeVerdicts(BaseModel):
@@ -64,11 +67,8 @@ def unweighed_verdicts(model: Model, document: Document, rules: Sequence[Rule]) 
 def _ask_all(model: Model, document: Document, rules: Sequence[Rule]) -> list[Observation]:
     asked = questions(model, document, rules)
     by_rule: dict[str, list[Observation]] = {rule.id: [] for rule in rules}
-    for answers in parallel_map(
-        lambda question: _ask(model, document, question), asked, model.limits.concurrency
-    ):
-        for seen in answers:
-            by_rule[seen.rule_id].append(seen)
+    for seen in chain(*parallel_map(partial(_ask, model, document), asked, model.limits.concurrency)):
+        by_rule[seen.rule_id].append(seen)
     return [_across_parts(rule, by_rule[rule.id]) for rule in rules]
 
 
@@ -114,24 +114,16 @@ def _verdicts_on(rule: Rule, items: Sequence[Any]) -> list[JudgeVerdict]:
     """One verdict, or several violations. Anything else is no verdict."""
     named = (item for item in items if isinstance(item, dict))
     own = [item for item in named if str(item.get("rule_id")).strip(" []").lower() == rule.id.lower()]
-    try:
-        verdicts = [
-            JudgeVerdict.model_validate(
-                item | {"rule_id": rule.id, "status": str(item.get("status")).strip().lower()}
-            )
-            for item in own
-        ]
-    except ValidationError:
-        verdicts = []
+    verdicts = [JudgeVerdict.sole([item | {"rule_id": rule.id}], _UNCLEAR) for item in own]
     if len(verdicts) != 1 and {verdict.status for verdict in verdicts} != {"violated"}:
-        raise UnusableReplyError("the reply did not give one clear verdict on each rule")
+        raise UnusableReplyError(_UNCLEAR)
     return verdicts
 
 
 def _with_quotes_found(rule: Rule, verdicts: Sequence[JudgeVerdict], document: Document) -> Observation:
     status, evidence, fault = verdicts[0].status, [], ""
     for verdict in verdicts:
-        quote, reason = (verdict.quote or "").strip(), (verdict.reason or "").strip()
+        quote, reason = verdict.quote, verdict.reason
         if quote and (found := find_quote(document, quote)):
             evidence.append(found.model_copy(update={"note": reason}))
         elif (
@@ -146,7 +138,7 @@ def _with_quotes_found(rule: Rule, verdicts: Sequence[JudgeVerdict], document: D
             fault = "the model said violated, with neither a quote nor a reason"
     if fault and not evidence:
         raise UnusableReplyError(fault)
-    note = evidence[0].note if evidence else (verdicts[0].reason or "").strip()
+    note = evidence[0].note if evidence else verdicts[0].reason
     return observation(rule, status, note, list(dict.fromkeys(evidence)))
 
 

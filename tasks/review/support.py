@@ -15,7 +15,7 @@ from rule_pool.library.terms import is_nearer_another, words
 from rule_pool.system.batches import in_batches
 from tasks.models.model import Model, in_smaller_parts_if_too_long
 from tasks.models.parallel import parallel_map
-from tasks.models.replies import UnusableReplyError, ask_about_each, group_by_number
+from tasks.models.replies import Item, UnusableReplyError, ask_about_each, group_by_number
 from tasks.review.quotes import find_quote
 
 _TOKENS_A_VERDICT = 120
@@ -24,13 +24,13 @@ _NOT_THERE = "a conflict quoted words that are not there; leave it empty if ther
 _parsed = lru_cache(64)(parse)
 
 
-class Finding(BaseModel):
+class Finding(Item):
     claim: int
     status: Literal["supported", "unsupported", "contradicted", "no_claim"]
-    quote: str | None = ""
-    reason: str | None = ""
-    conflict: str | None = ""
-    contradicts: str | None = ""
+    quote: str = ""
+    reason: str = ""
+    conflict: str = ""
+    contradicts: str = ""
 
 
 class Findings(BaseModel):
@@ -42,15 +42,11 @@ def claims_a_call(model: Model) -> int:
     return max(min(model.agent.max_tokens, 8192) // _TOKENS_A_VERDICT, 1)
 
 
+@in_smaller_parts_if_too_long
 def judge_claims(model: Model, cases: Sequence[Case], statements: Sequence[str] = ()) -> list[ClaimVerdict]:
     """A verdict for each case, in order. The cases must not contradict the text's other `statements`."""
     if (classified := model.classify_claims(cases, statements)) is not None:
         return classified
-    return _ask_all(model, cases, statements)
-
-
-@in_smaller_parts_if_too_long
-def _ask_all(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list[ClaimVerdict]:
     context = model.agent.context_characters
     answers = parallel_map(
         lambda batch: _ask(model, batch, _around(batch, statements, context // 6)),
@@ -147,7 +143,7 @@ def _ask(model: Model, cases: Sequence[Case], statements: Sequence[str]) -> list
         return _prompt(model, asked, others, fault)
 
     def read(case: Case, items: Sequence[Any]) -> ClaimVerdict:
-        finding = _finding(items)
+        finding = Finding.sole(items, "the reply did not give one clear verdict on each claim")
         if finding.status in ("unsupported", "contradicted"):
             accused.add(case)
         elif case in accused:  # asking again is for a better quote, and must not lose a fault
@@ -177,17 +173,8 @@ def _group_by_claim(cases: Sequence[Case], items: list[Any]) -> list[list[Any]]:
     return groups
 
 
-def _finding(items: Sequence[Any]) -> Finding:
-    try:
-        (item,) = items
-        given = {key: value for key, value in item.items() if value}  # false and [] mean "none" too
-        return Finding.model_validate(given | {"claim": 0, "status": str(item.get("status")).strip().lower()})
-    except ValueError:
-        raise UnusableReplyError("the reply did not give one clear verdict on each claim") from None
-
-
 def _contradiction(finding: Finding, case: Case, statements: Sequence[str]) -> str:
-    if not (said := fold(finding.contradicts or "")):
+    if not (said := fold(finding.contradicts)):
         return ""
     for statement in statements:
         if said in fold(statement) and statement != case.claim.text:
@@ -203,11 +190,11 @@ def _with_quotes_found(finding: Finding, case: Case, shown: Sequence[Excerpt], o
         raise UnusableReplyError("a sentence with a citation was called no claim")
     if finding.status in ("supported", "contradicted") and not quote:
         raise UnusableReplyError("a verdict quoted no words that are in the claim's own sources")
-    if (finding.conflict or "").strip() and not rival:
+    if finding.conflict and not rival:
         raise UnusableReplyError(_NOT_THERE)
     return ClaimVerdict(
         status=finding.status,
-        reason=(finding.reason or "").strip(),
+        reason=finding.reason,
         source=source,
         quote=quote,
         rival=rival,
@@ -220,9 +207,9 @@ def may_assert_nothing(claim: Claim) -> bool:
     return not (claim.marked or (claim.sources and claim.has_quantity))
 
 
-def locate(quote: str | None, passages: Sequence[Excerpt]) -> tuple[str, str]:
+def locate(quote: str, passages: Sequence[Excerpt]) -> tuple[str, str]:
     """The source that holds the words, and the words as it has them."""
-    for passage in passages if words(quote or "") else ():
-        if found := find_quote(_parsed(passage.text), quote or ""):
+    for passage in passages if words(quote) else ():
+        if found := find_quote(_parsed(passage.text), quote):
             return passage.doc_id, found.quote
     return "", ""

@@ -18,7 +18,7 @@ from rule_pool.system.batches import in_batches
 from tasks.models.model import BudgetSpentError, Model, in_smaller_parts_if_too_long
 from tasks.models.parallel import parallel_map
 from tasks.models.prompt_room import fitting
-from tasks.models.replies import UnusableReplyError, ask_about_each, entries, group_by_number
+from tasks.models.replies import Item, UnusableReplyError, ask_about_each, entries, group_by_number
 from tasks.models.whole_text import as_document, ask_for_text, marked_text, outside_the_marks, own_words
 from tasks.review.length import length_of
 from tasks.revise.edits import Edit, spliced, with_passages_marked
@@ -55,20 +55,24 @@ class Assignment:
             "sources": fitting(sources, room - sum(len(rule.text) for rule in others)),
         }
 
-    def checked(self, before: Document, after: str, leeway: Leeway) -> tuple[str, ...]:
+    def checked(
+        self, before: Document, after: str, comments: Sequence[Comment], *, declared: bool
+    ) -> tuple[str, ...]:
         """Raises if the rewrite does harm. Otherwise, what it cut that a person has to confirm."""
         told = (
             self.brief,
             *(rule.text for rule in self.rules.values()),
             *(f"{one.url} {one.text}" for one in self.sources),
         )
-        fault, unasked = Rewrite(before, after).harm(leeway, told)
+        fault, unasked = Rewrite(before, after).harm(
+            Leeway(before, comments, self.rules, declared=declared), told
+        )
         if fault:
             raise UnusableReplyError(f"the rewrite was refused: {fault}")
         return unasked
 
 
-class Answer(BaseModel, str_strip_whitespace=True):
+class Answer(Item):
     decision: Literal["accept", "decline"]
     reason: str
     changes_facts: bool = False
@@ -118,10 +122,7 @@ def _mend_many(writer: Model, document: Document, assignment: Assignment, edits:
         return writer.render("mend", edits=asked, fault=fault, **_told(writer, document, asked, assignment))
 
     def read(edit: Edit, own: Sequence[Any]) -> None:
-        try:
-            (answer,) = map(PassageAnswer.model_validate, own)
-        except ValueError:
-            raise UnusableReplyError("the reply did not give one clear answer for each passage") from None
+        answer = PassageAnswer.sole(own, "the reply did not give one clear answer for each passage")
         if answer.decision == "decline" and answer.reason:
             edit.decision, edit.reason = "declined", answer.reason
         elif answer.decision == "decline" or answer.rewrite is None:
@@ -149,7 +150,7 @@ def _mend_one(writer: Model, document: Document, assignment: Assignment, edit: E
     try:
         ask_for_text(writer, "mend_one", prompt, read)
     except (UnusableReplyError, BudgetSpentError) as error:
-        edit.reason = _why(error)
+        edit.reason = error.what
 
 
 def _take(document: Document, edit: Edit, words: str, answer: Answer, assignment: Assignment) -> None:
@@ -157,8 +158,7 @@ def _take(document: Document, edit: Edit, words: str, answer: Answer, assignment
         edit.decision, edit.reason = "declined", "the writer left the words as they were"
         return
     after = spliced(document.source, [replace(edit, decision="accepted", rewrite=words)])
-    leeway = Leeway(document, edit.comments, assignment.rules, declared=answer.changes_facts)
-    edit.unasked = assignment.checked(document, after, leeway)
+    edit.unasked = assignment.checked(document, after, edit.comments, declared=answer.changes_facts)
     edit.decision, edit.reason, edit.rewrite = "accepted", answer.reason or "rewritten", words
 
 
@@ -170,7 +170,7 @@ class Rewritten:
     unasked: tuple[str, ...] = ()
 
 
-def fits_in_a_reply(writer: Model, text: str) -> bool:
+def _fits_in_a_reply(writer: Model, text: str) -> bool:
     """A token is about four bytes."""
     return (
         len(text) <= writer.agent.context_characters // 2
@@ -184,14 +184,13 @@ def rewrite(
 ) -> Rewritten:
     """If no reply can be taken, the text stays as it is and the comments stay open."""
     why = "the text is too long for the writer to rewrite"
-    if fits_in_a_reply(writer, document.source):
+    if _fits_in_a_reply(writer, document.source):
         prompt = rewriting_prompt(writer, document, comments, assignment)
+        read = partial(read_rewrite, document, comments, assignment)
         try:
-            return ask_for_text(
-                writer, "rewrite", prompt, partial(read_rewrite, document, comments, assignment)
-            )
+            return ask_for_text(writer, "rewrite", prompt, read)
         except (UnusableReplyError, BudgetSpentError) as error:
-            why = _why(error)
+            why = error.what
     return Rewritten(document.source, [comment.answered("open", why) for comment in comments])
 
 
@@ -218,19 +217,13 @@ def read_rewrite(
     text = as_document(reply, document.source) if accepted else document.source
     if text.strip() == document.source.strip():
         unchanged = "the writer left the text as it was"
-        reasons = (answer.reason if answer.decision == "decline" else unchanged for answer in answers)
-        return Rewritten(
-            document.source, list(map(Comment.answered, comments, ["declined"] * len(pairs), reasons))
-        )
+        declined = [
+            one.answered("declined", unchanged if one in accepted else own.reason) for one, own in pairs
+        ]
+        return Rewritten(document.source, declined)
     declared = any(answer.changes_facts for answer in answers if answer.decision == "accept")
-    unasked = assignment.checked(
-        document, text, Leeway(document, accepted, assignment.rules, declared=declared)
-    )
+    unasked = assignment.checked(document, text, accepted, declared=declared)
     decided = {"accept": "accepted", "decline": "declined"}
     return Rewritten(
         text, [one.answered(decided[answer.decision], answer.reason) for one, answer in pairs], unasked
     )
-
-
-def _why(error: Exception) -> str:
-    return error.what if isinstance(error, BudgetSpentError) else str(error)

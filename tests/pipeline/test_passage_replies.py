@@ -13,3 +13,9 @@ def test_a_rewrite_takes_the_drafts_line_endings(office, endpoint, ending, their
     endpoint.scripts["writer"] = lambda _: json.dumps({"answers": [answer]})
     job = office.rules(forbid("A", "flawless")).run(draft=f"The flawless app{ending}is out.{ending}")
     assert job.text == f"The new app{ending}is out.{ending}"
+
+
+def test_an_answer_is_understood_however_its_choice_and_number_are_spelt(office, endpoint):
+    answer = {"passage": "Passage 1", "decision": " Accept", "reason": "Cut.", "rewrite": "It is good."}
+    endpoint.scripts["writer"] = lambda _: json.dumps({"answers": [answer]})
+    assert office.rules(forbid("A", "flawless")).run(draft="It is flawless.\n").text == "It is good.\n"
