@@ -1,12 +1,14 @@
 """Combining what each observer found into one row a rule."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from gates.decision.pool import PoolEntry, opposites
 from rule_pool.ledger.rulings import Ruled, Rulings
 from rule_pool.records import Evidence, Observation, Observer, Row, Status
+from rule_pool.rules.observations import observation
+from rule_pool.rules.rule import Rule
 
 if TYPE_CHECKING:
     from rule_pool.ledger.events.jobs import Observed
@@ -14,24 +16,11 @@ if TYPE_CHECKING:
 
 Views = Mapping[Observer, Observation]
 """The latest observation of one rule in one text, by observer."""
+_Word = tuple[Observer | None, Observation]
+"""What settles a row, and whose word that is."""
 
 # Whose word a row carries, when several agree.
 _AUTHORITY: tuple[Observer, ...] = ("detector", "person", "critic", "auditor", "reviewer", "writer")
-
-
-@dataclass(frozen=True)
-class RuleVerdict:
-    """The part of a row that its observations settle."""
-
-    status: Status
-    note: str
-    evidence: tuple[Evidence, ...] = ()
-    observer: Observer | None = None
-    returned: bool = False
-    unchecked: str = ""
-    untested: bool = False
-    allowed_inline: bool = False
-    unread_match: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,39 +66,40 @@ def views_of(
 def compile_rows(
     rules: Mapping[str, PoolEntry], views: Mapping[tuple[str, str], Views], memory: JobMemory
 ) -> tuple[Row, ...]:
-    rows = {}
-    for rule_id, entry in rules.items():
-        rule, seen = entry.rule, views.get((rule_id, entry.rule.version), {})
-        rows[rule_id] = Row(
-            rule_id=rule_id,
-            version=rule.version,
-            name=rule.name,
-            risk=rule.risk,
-            overridable=rule.overridable,
-            masked=entry.masked,
-            precedence=entry.precedence,
-            warnings=entry.warnings,
-            disputed=_disputed(seen),
-            judge_record=seen["reviewer"].judge_record if "reviewer" in seen else None,
-            doubted="reviewer" in seen and seen["reviewer"].doubted,
-            **vars(_verdict(entry, seen, memory)),
-        )
+    rows = {id: _row(entry, views.get((id, entry.rule.version), {}), memory) for id, entry in rules.items()}
     for stronger, weaker in opposites(rules):
         pair = rows[stronger.rule.id], rows[weaker.rule.id]
         rows.update({row.rule_id: row for row in _settle(*pair, tied=stronger.rank == weaker.rank)})
     return tuple(rows.values())
 
 
-def _verdict(entry: PoolEntry, views: Views, memory: JobMemory) -> RuleVerdict:
+def _row(entry: PoolEntry, views: Views, memory: JobMemory) -> Row:
+    rule, review = entry.rule, views.get("reviewer")
+    observer, seen = _verdict(entry, views, memory)
+    return Row(
+        **vars(seen)
+        | {"judge_record": review and review.judge_record, "doubted": bool(review and review.doubted)},
+        name=rule.name,
+        risk=rule.risk,
+        overridable=rule.overridable,
+        observer=observer,
+        masked=entry.masked,
+        disputed=_disputed(views),
+        returned=seen.status == "violated" and rule.id in memory.corrected,
+        precedence=entry.precedence,
+        warnings=entry.warnings,
+    )
+
+
+def _verdict(entry: PoolEntry, views: Views, memory: JobMemory) -> _Word:
     """Any standing violation wins, then anything unchecked; only what is left is clean."""
     rule = entry.rule
-    if entry.masked:
-        return RuleVerdict("not_applicable", f"masked: the {rule.domain} domain is silenced")
-    if entry.out_of_scope:
-        return RuleVerdict("not_applicable", entry.out_of_scope)
-    standing_violation, ruled = _violations(views, memory)
+    if not entry.binds:
+        why = f"masked: the {rule.domain} domain is silenced" if entry.masked else entry.out_of_scope
+        return None, observation(rule, "not_applicable", why)
+    standing_violation, ruled = _violations(rule, views, memory)
     if standing_violation:
-        return replace(standing_violation, returned=rule.id in memory.corrected)
+        return standing_violation
 
     judge: Observer = "critic" if "critic" in views else "auditor" if "auditor" in views else "reviewer"
     needed: list[Observer] = [judge] if rule.judged else []
@@ -118,76 +108,60 @@ def _verdict(entry: PoolEntry, views: Views, memory: JobMemory) -> RuleVerdict:
     for observer in needed:
         if (seen := views.get(observer)) and (seen.status == "unknown" or seen.unchecked):
             if vouched := memory.rulings.vouching(memory.revision, seen):
-                return ruled or _by_person(vouched)
+                return ruled or _by_person(rule, vouched)
             if seen.unchecked:
-                return RuleVerdict(
-                    "unknown", seen.unchecked, observer=observer, unread_match=seen.unread_match
-                )
+                rest = observation(rule, "unknown", seen.unchecked)
+                return observer, rest.model_copy(update={"unread_match": seen.unread_match})
             return _as_seen(observer, seen)
     if ruled:
         return ruled
     if any(observer not in views for observer in needed):
         own = views.get("writer")
         if own and own.status != "unknown":
-            return replace(_as_seen("writer", own), note=f"self-check, not yet reviewed. {own.note}".strip())
+            return _as_seen("writer", own, note=f"self-check, not yet reviewed. {own.note}".strip())
+        why = "not checked: it needs the reviewer"
         if rule.has_outgrown_its_detectors:
-            return RuleVerdict("unknown", "not checked: its text has changed, so import its rulebook again")
-        return RuleVerdict("unknown", "not checked: it needs the reviewer")
+            why = "not checked: its text has changed, so import its rulebook again"
+        return None, observation(rule, "unknown", why)
 
     observer = next((o for o in needed if views[o].status != "not_applicable"), needed[0])
-    verdict = _as_seen(observer, views[observer])
-    return replace(verdict, status="corrected") if rule.id in memory.violated else verdict
+    seen = views[observer]
+    return _as_seen(observer, seen, status="corrected" if rule.id in memory.violated else seen.status)
 
 
-def _violations(views: Views, memory: JobMemory) -> tuple[RuleVerdict | None, RuleVerdict | None]:
+def _violations(rule: Rule, views: Views, memory: JobMemory) -> tuple[_Word | None, _Word | None]:
     """The violation that still stands, and otherwise the waiver or dismissal that answers it."""
-    standing = waived = dismissed = None
-    for observer in _AUTHORITY:
-        seen = views.get(observer)
-        if seen and seen.status == "waived":
+    waived = dismissed = None
+    accusers: list[Observer] = []
+    standing: list[Evidence] = []
+    for observer in filter(views.__contains__, _AUTHORITY):
+        if (seen := views[observer]).status == "waived":
             waived = waived or _as_seen(observer, seen)
-        if not seen:
-            continue
-        left, excused = [], None
         for evidence in seen.findings:
-            if not (ruled := memory.rulings.on_finding(memory.revision, observer, seen, evidence)):
-                left.append(memory.rulings.standing(memory.revision, observer, seen, evidence) or evidence)
+            finding = memory.revision, observer, seen, evidence
+            if not (ruled := memory.rulings.on_finding(*finding)):
+                accusers.append(observer)
+                standing += [memory.rulings.standing(*finding) or evidence] if seen.evidence else []
             elif ruled.kind == "dismissed":
-                dismissed = _by_person(ruled)
+                dismissed = _by_person(rule, ruled)
             else:
-                excused = ruled
-        if excused:
-            both = dict.fromkeys([*(waived.evidence if waived else ()), *seen.evidence])
-            waived = replace(_by_person(excused), evidence=tuple(both))
-        if left:
-            standing = standing or replace(_as_seen(observer, seen), evidence=())
-            if seen.evidence:
-                standing = replace(standing, evidence=tuple(dict.fromkeys([*standing.evidence, *left])))
-    return standing, waived or dismissed
+                waived = _by_person(rule, ruled, [*(waived[1].evidence if waived else ()), *seen.evidence])
+    if accusers:
+        return _as_seen(accusers[0], views[accusers[0]], evidence=tuple(dict.fromkeys(standing))), None
+    return None, waived or dismissed
 
 
-def _as_seen(observer: Observer, seen: Observation) -> RuleVerdict:
-    note = f"{seen.note} {seen.unchecked}".strip()
-    return RuleVerdict(
-        seen.status,
-        note,
-        seen.evidence,
-        observer,
-        False,
-        seen.unchecked,
-        seen.untested,
-        seen.allowed_inline,
-        seen.unread_match,
-    )
+def _as_seen(observer: Observer, seen: Observation, **changes: object) -> _Word:
+    return observer, seen.noting(seen.unchecked, **changes)
 
 
-def _by_person(ruled: Ruled) -> RuleVerdict:
+def _by_person(rule: Rule, ruled: Ruled, evidence: Iterable[Evidence] = ()) -> _Word:
     act = {"waived": "waived", "dismissed": "finding dismissed", "vouched": "checked"}[ruled.kind]
     status: Status = "waived" if ruled.kind == "waived" else "applied"
     note = f"{act} by {ruled.by}: {ruled.reason}"
     if ruled.made_in:
         note = f"{act} by {ruled.by} in version {ruled.made_in}: {ruled.reason}"
-    return RuleVerdict(status, note, observer="person")
+    return "person", observation(rule, status, note, list(dict.fromkeys(evidence)))
 
 
 def _disputed(views: Views) -> bool:
