@@ -53,9 +53,14 @@ def unsourced(
     return _links(document, texts), _figures(document, texts, sources)
 
 
+def addresses_in(text: str) -> list[Link]:
+    """Also those that are only written out, such as example.com/help."""
+    return [Link(link[0].rstrip(".,;:!?*_"), *link.span()) for link in _LINK.finditer(text)]
+
+
 def _links(document: Document, given: Iterable[str]) -> list[str]:
     known = unquote("\n".join(given)).lower().replace("\\", "")
-    found = [Link(link[0].rstrip(".,;:!?*_"), *link.span()) for link in _LINK.finditer(document.source)]
+    found = addresses_in(document.source)
     # Only a parser sees that a path in an attribute or a definition is a link.
     found += (one for one in links_in(document) if not _LINK.search(one.target))
     links: dict[str, str] = {}

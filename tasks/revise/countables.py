@@ -10,6 +10,7 @@ from rule_pool.documents import parse
 from rule_pool.text.quantities import figures_in
 from rule_pool.text.shorten import clipped
 from tasks.editions.outline import Part, outline
+from tasks.evidence.unsourced import addresses_in
 
 Kind = Literal["figure", "unit", "link", "citation", "code", "markup", "layout", "denial"]
 
@@ -19,6 +20,7 @@ _DENIAL = re.compile(
     r"|勿|禁止|[严嚴]禁|(?<![特区區分类類级級个個性识識差告])[别別](?![人的])"
 )
 _SIGNS = re.compile(r"[*_~]+|#+|[\[|]|(?<!\S)(?:[-+]|\d+[.)])(?!\S)")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _NAMED = re.compile(r"<[^<>]*>|[^\s<>]*[^\W\d_][^\s<>]*")
 
 
@@ -61,6 +63,9 @@ def in_prose(prose: str) -> Iterator[Countable]:
 def _in_part(part: Part) -> Iterator[Countable]:
     yield from in_prose(part.prose)
     yield from (Countable("link", target, target) for target in part.links)
+    for written in addresses_in(_NOT_ASCII.sub(" ", part.prose)):  # Chinese runs on after one, with no space
+        if not any(written.target in target for target in part.links):
+            yield Countable("link", f"https://{written.target.lower()}", written.target)
     yield from (Countable("citation", name, name) for name in (*part.citations, *part.footnotes))
     for code in filter(None, (*part.inline_code, part.code_block)):
         yield Countable("code", " ".join(code.split()), clipped(code, 60))

@@ -24,6 +24,7 @@ _FEW_WORDS = 3
 _LEAST_LEFT = {"words": 0.85, "sentences": 0.5, "all": 0.4}
 """The share of a changed stretch's words that must be left, by how freely it may be reworded."""
 _LEAST_LEFT_OF_ALL = 0.75
+_COMMAS = ",，、"
 _BLANK = "\u200b"
 """It is no word, and keeps every other in its place."""
 
@@ -50,10 +51,8 @@ class Rewrite:
 
     def cuts(self) -> list[str]:
         """For the approver: the sentences that went, and what else is gone from the whole text."""
-        sentences, left = (
-            _sentences_cut(self.changes, _LEAST_LEFT["all"]),
-            set(countables(outline(self.after))),
-        )
+        sentences = _sentences_cut(self.changes, _LEAST_LEFT["all"])
+        left = set(countables(outline(self.after)))
         facts = (one.words for one in self.lost if one.kind not in ("layout", "denial") and one not in left)
         return list(dict.fromkeys([*sentences, *(one for one in facts if one not in " ".join(sentences))]))
 
@@ -107,14 +106,11 @@ class Rewrite:
             for block in self.after.blocks
             if block.kind == "paragraph" and block.sentences
         )
-        for end in (
-            one for one in ends if one in came and (one[-1:].isalnum() or one.endswith(tuple(",，、")))
-        ):
-            if count_words(end) > 1 and any(
-                count_words(old.partition(end.rstrip(",，、")[-8:])[2]) for old in went
-            ):
-                return True
-        return False
+        unstopped = (
+            one for one in ends if one in came and (one[-1:].isalnum() or one.endswith(tuple(_COMMAS)))
+        )
+        tails = (one.rstrip(_COMMAS)[-8:] for one in unstopped if count_words(one) > 1)
+        return any(count_words(old.partition(tail)[2]) for tail in tails for old in went)
 
     def _addition(self, leeway: Leeway, given: Iterable[str]) -> str:
         if marks := unpaired(self.after.source) ^ unpaired(self.before.source):

@@ -48,6 +48,8 @@ def answered(job):
         ("儿童不得服用非常大的剂量。", "儿童可以服用较大的剂量。", "“不”"),
         ("See the very good [map](/map).", "See the good map.", "/map"),
         ("See the very good [map](/map).", "See the good [map](/plan).", "/plan"),
+        ("It is very dry, see acme.com/map.", "It is dry, see acme.com/plan.", "acme.com/plan"),
+        ("这里非常干燥，见acme.com/map的说明。", "这里很干燥，见acme.com的说明。", "acme.com"),
         ("It is very dry [source: rooms].", "It is dry.", "rooms"),
         ("It is very dry [unconfirmed].", "It is dry.", "unconfirmed"),
         ("这里非常干燥[待核实]。", "这里很干燥。", "unconfirmed"),
