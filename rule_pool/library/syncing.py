@@ -40,19 +40,16 @@ def sync_files(
     for done, name in enumerate(fresh, start=1):
         catalogue.remove(name)
         stamp, sidecars = present[name]
+        page = pages.get(name)
         try:
-            page = pages.get(name)
             about, text = read_source(
                 page.file if page else _inside(folder, name), [_inside(folder, s) for s in sidecars]
             )
             catalogue.add(name, stamp, page.described(about) if page else about, text)
         except InputError as error:
-            is_usual = name in pages and isinstance(
-                error, EmptyError
-            )  # a section's page of front matter alone
-            catalogue.refuse(
-                name, stamp, "" if is_usual else str(error).replace(f"{folder.parent}{os.sep}", "")
-            )
+            is_usual = page and isinstance(error, EmptyError)  # a section's page of front matter alone
+            fault = str(error).replace(f"{folder.parent}{os.sep}", "")
+            catalogue.refuse(name, stamp, "" if is_usual else fault)
         progress("Reading", done, len(fresh))
     changed = sum(name in known for name in fresh)
     return len(fresh) - changed, changed, len(gone)
@@ -62,8 +59,11 @@ def _inside(folder: Path, name: str) -> Path:
     """A link must not bring some other file of this machine into a prompt."""
     path = folder / name
     real = Path(os.path.realpath(path))
-    if not any(real.is_relative_to(home) for home in (folder.parent, folder.resolve())):
-        raise InputError("A link that leads out of the workspace.", where=path, hint="Copy the file in.")
+    if not real.is_relative_to(folder.resolve()):
+        if not real.is_relative_to(folder.parent):
+            raise InputError("A link that leads out of the workspace.", where=path, hint="Copy the file in.")
+        if any(part.startswith(".") for part in real.relative_to(folder.parent).parts):  # such as .env
+            raise InputError("A link to a hidden file.", where=path, hint="Copy the file in.")
     if not real.is_file():
         raise InputError("Not a file.", where=path, hint="Put the files themselves here, not a link to them.")
     return path

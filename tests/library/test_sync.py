@@ -134,11 +134,12 @@ def test_a_pdf_takes_its_front_matter_from_beside_it(office, sidecar):
     assert ids(library.search("salaries", Scope(TODAY.as_of, "Board"))) == ["pay"]
 
 
-def test_a_link_out_of_the_workspace_is_not_followed(office, tmp_path):
-    (tmp_path / "private.md").write_text("Private words.")
-    put(office, "a.md", "Text.").with_name("link.md").symlink_to(tmp_path / "private.md")
+@pytest.mark.parametrize(("target", "why"), [("../private.md", "leads out"), (".env", "hidden file")])
+def test_a_link_out_of_the_workspace_or_to_a_hidden_file_is_not_followed(office, target, why):
+    (office.root / target).write_text("Private words.")
+    put(office, "a.md", "Text.").with_name("link.md").symlink_to(office.root / target)
     library = Library(office.workspace)
-    assert "leads out" in library.sync().problems[0]
+    assert why in library.sync().problems[0]
     assert not library.search("private", TODAY)
 
 
