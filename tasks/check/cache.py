@@ -46,7 +46,7 @@ class CachedReviewer:
         )
         self._path = workspace.cache_folder() / "verdicts" / f"{name}.json"
         self._known: dict[str, Observation] = {}
-        with suppress(FileNotFoundError, ValidationError):
+        with suppress(OSError, ValidationError):
             self._known = _STORED.validate_json(self._path.read_bytes())
 
     def unjudged(self, rules: Sequence[Rule]) -> list[Rule]:
@@ -62,7 +62,7 @@ class CachedReviewer:
                 return [failed.get(rule.id) or self._weighed(rule) for rule in rules]
             self._known |= zip(map(self._key, fresh), verdicts, strict=True)
             settled = {key: seen for key, seen in self._known.items() if seen.status != "unknown"}
-            write_text(self._path, _STORED.dump_json(settled).decode())
+            write_text(self._path, _STORED.dump_json(settled).decode(), private=True)
         return list(map(self._weighed, rules))
 
     def _weighed(self, rule: Rule) -> Observation:

@@ -53,20 +53,19 @@ class ClaimsReview:
     def recall(self, model: Model, keys: Collection[str]) -> dict[str, ClaimVerdict]:
         found = {}
         for key in keys:
-            with suppress(FileNotFoundError, ValidationError):
+            with suppress(OSError, ValidationError):
                 found[key] = ClaimVerdict.model_validate_json(self._path(model, key).read_bytes())
         return found
 
     def keep(self, model: Model, judgements: Sequence[Judgement], shown: Sequence[Case]) -> None:
         for one in judgements:
             if one.verdict.status != "unknown":
-                write_text(self._path(model, one.case), one.verdict.model_dump_json())
+                write_text(self._path(model, one.case), one.verdict.model_dump_json(), private=True)
 
     def _support(self) -> Support:
         library = library_of(self._workspace)
-        return Support(
-            Citations(self._document, library, self._scope, library.sync().problems), self._rule, self
-        )
+        claims = Citations(self._document, library, self._scope, library.sync().problems)
+        return Support(claims, self._rule, self)
 
     def _path(self, model: Model, key: str) -> Path:
         name = digest(model.agent.identity, model.agent.api_base or "", self._scope.audience, key)

@@ -1,6 +1,8 @@
 """CLAIMS outside a job."""
 
 import json
+import os
+import shutil
 
 import pytest
 
@@ -64,6 +66,24 @@ def test_a_claim_is_estimated_and_paid_for_once_and_a_failure_is_no_pass(cli, en
     assert (calls(), len(judged(endpoint, "reviewer"))) == (0, 1)
     endpoint.scripts["reviewer"] = lambda asked: Raw(status=500)
     assert cli("check", "-", "--review", input=FALSE).exit_code == 3
+
+
+def test_a_fresh_clone_pays_for_no_verdict_that_its_worker_has_kept(office, endpoint, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.setenv("RULEPROOF_CACHE", "~/kept/here")
+    office.rules(rule("JUDGED"))
+
+    def calls_in_a_clone(name):
+        clone, before = shutil.copytree(office.root, tmp_path / name), len(endpoint.asked)
+        assert [row.status for row in Workspace(clone).check(TRUE, review=True)] == ["applied", "applied"]
+        assert (clone / ".ruleproof/verdicts").exists() == ("RULEPROOF_CACHE" not in os.environ)
+        return len(endpoint.asked) - before
+
+    assert [calls_in_a_clone("first"), calls_in_a_clone("second")] == [2, 0]
+    kept = [tmp_path / "kept/here", *tmp_path.glob("kept/here/verdicts/**/*.json")]
+    assert [path.stat().st_mode & 0o777 for path in kept] == [0o700, 0o600, 0o600]
+    monkeypatch.delenv("RULEPROOF_CACHE")
+    assert calls_in_a_clone("third") == 2
 
 
 def test_python_and_an_agent_get_the_same(office):
