@@ -23,9 +23,9 @@ def brief_of(job: Job) -> str:
 
 
 def supplied_text(job: Job) -> str:
-    """The last that a person gave at a gate, or else the one that they asked to have back."""
-    restored = job.texts[job.order.revision] if job.order.restores else ""
-    return next((job.texts[one.revision] for one in reversed(job.instructions) if one.revision), restored)
+    """The last that a person gave at a gate, or else one that they asked to have back, or to go out as it is."""
+    first = job.texts[job.order.revision] if job.order.restores or job.order.is_raw else ""
+    return next((job.texts[one.revision] for one in reversed(job.instructions) if one.revision), first)
 
 
 def asked_of_the_writer(job: Job) -> list[str]:
