@@ -128,11 +128,8 @@ def for_path(pool: Mapping[str, PoolEntry], names: Sequence[str]) -> dict[str, P
 def for_language(pool: Mapping[str, PoolEntry], document: Document) -> dict[str, PoolEntry]:
     """The pool as it stands for a text in this document's languages."""
     named = {entry.rule.language for entry in pool.values() if entry.rule.language}
-    absent = {
-        language
-        for language in named
-        if not is_written_in([block.prose for block in document.blocks], language)
-    }
+    prose = [block.prose for block in document.blocks] if named else []
+    absent = {language for language in named if not is_written_in(prose, language)}
     scoped = dict(pool)
     for rule_id, entry in pool.items():
         if (language := entry.rule.language) in absent:

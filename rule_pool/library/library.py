@@ -80,27 +80,18 @@ class Library:
         return [_excerpt(source, chunk.section, chunk.text) for source, chunk, _ in ranked]
 
     def read(self, doc_id: str, scope: Scope, section: int = 1) -> Excerpt:
-        """The id is only ever looked up. It is never used as a path."""
         with self._reading() as (catalogue, snapshot):
-            source = snapshot.sources.get(slug(doc_id))
-            if not source or not scope.may_see(source):
-                raise InputError(
-                    f"The library has no source {doc_id!r:.80}.", hint="Use an id from a search."
-                )
-            if lapse := scope.lapse(source):
-                raise InputError(f"{source.id} {lapse}, so it does not hold on {scope.as_of}.")
+            source = _admitted(snapshot, doc_id, scope)
             if not 1 <= section <= source.sections:
                 raise InputError(f"{source.id} has sections 1 to {source.sections}.")
             return _excerpt(source, section, catalogue.text(source.path, section))
 
     def whole(self, doc_id: str, scope: Scope) -> list[Excerpt]:
         """Every section, in order."""
-        first = self.read(doc_id, scope)
         with self._reading() as (catalogue, snapshot):
-            source = snapshot.sources[first.doc_id]
-            return [
-                _excerpt(source, n, catalogue.text(source.path, n)) for n in range(1, source.sections + 1)
-            ]
+            source = _admitted(snapshot, doc_id, scope)
+            sections = range(1, source.sections + 1)
+            return [_excerpt(source, n, catalogue.text(source.path, n)) for n in sections]
 
     def text(self, doc_id: str) -> str:
         """For code to compare, whatever the scope. Never for a prompt."""
@@ -166,6 +157,16 @@ class Library:
             if not snapshot or snapshot.version != catalogue.version:
                 snapshot = self._snapshot = Snapshot(catalogue)
             yield catalogue, snapshot
+
+
+def _admitted(snapshot: Snapshot, doc_id: str, scope: Scope) -> Source:
+    """The id is only ever looked up. It is never used as a path."""
+    source = snapshot.sources.get(slug(doc_id))
+    if not source or not scope.may_see(source):
+        raise InputError(f"The library has no source {doc_id!r:.80}.", hint="Use an id from a search.")
+    if lapse := scope.lapse(source):
+        raise InputError(f"{source.id} {lapse}, so it does not hold on {scope.as_of}.")
+    return source
 
 
 def _dangling(sources: Mapping[str, Source]) -> Iterator[str]:

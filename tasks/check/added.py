@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,8 +13,9 @@ from rule_pool.documents import Document, fold
 from rule_pool.records import Evidence, Row
 from rule_pool.workspace import Workspace
 from tasks.check.document import check_document
-from tasks.check.known import Known, Mark, Marker, Marks
+from tasks.check.known import Mark, Marker, Marks, unmatched
 
+_mark_of = attrgetter("mark")
 _ALIKE = 0.6
 """The share of a sentence that is kept when it is retouched, and not written anew."""
 _QUOTE_A_PASSAGE = (Length, RequirePattern, Style)
@@ -49,7 +51,7 @@ def only_added(
         for row in check_document(workspace, version, path=path, only=violated):
             found = [_described(marker, one) for one in row.evidence if row.status == "violated"]
             excused = [*own.get(row.rule_id, ()), *(one.mark for one in old[row.rule_id])]
-            old[row.rule_id] += _without(found, excused)
+            old[row.rule_id] += unmatched(found, _mark_of, excused)
     loose = {
         rule.id for rule in workspace.rules if any(isinstance(one, _QUOTE_A_PASSAGE) for one in rule.check)
     }
@@ -58,8 +60,8 @@ def only_added(
     def added(row: Row) -> Row:
         findings, had = row.evidence or (Evidence(note=row.note),), old[row.rule_id]
         known = Counter(one.mark for one in had) | Counter(others.get(row.rule_id, ()))
-        gone, new = _without(had, map(marker.mark, findings)), []
-        for evidence in Known(document, {row.rule_id: list(known.elements())}).new(row.rule_id, findings):
+        gone, new = unmatched(had, _mark_of, map(marker.mark, findings)), []
+        for evidence in unmatched(findings, marker.mark, known.elements()):
             now = _described(marker, evidence)
             same = (one for one in gone if row.rule_id in loose or one.quote == now.quote)
             if retouched := next((one for one in same if _is_retouched(one, now)), None):
@@ -75,17 +77,6 @@ def _described(marker: Marker, evidence: Evidence) -> _Finding:
     text = " ".join(marker.sentences(evidence)) if evidence.quote else ""
     pieces = frozenset(text[at : at + 3] for at in range(len(text) - 2))
     return _Finding(marker.mark(evidence), fold(evidence.quote), pieces)
-
-
-def _without(found: Iterable[_Finding], marks: Iterable[Mark]) -> list[_Finding]:
-    """Each mark takes one away: if it can, the one in the same surroundings."""
-    by_words: dict[str, list[_Finding]] = defaultdict(list)
-    for one in found:
-        by_words[one.mark.what].append(one)
-    for mark in marks:
-        if same := by_words[mark.what]:
-            same.remove(next((one for one in same if one.mark == mark), same[-1]))
-    return [one for same in by_words.values() for one in same]
 
 
 def _is_retouched(old: _Finding, new: _Finding) -> bool:

@@ -3,13 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rule_pool.documents import Document, fold
 from rule_pool.records import Evidence, Observation, Row
 from rule_pool.system.files import digest
+
+T = TypeVar("T")
 
 
 class Mark(NamedTuple):
@@ -51,9 +53,27 @@ class Marker:
         return nearest, [fold(document.source[start - min(evidence.column - 1, 80) : end])]
 
     def _near_to(self, index: int) -> str:
-        return _short(*(fold(block.text) for block in self._document.blocks[max(index - 1, 0) : index + 1]))[
-            :6
-        ]
+        blocks = self._document.blocks[max(index - 1, 0) : index + 1]
+        return _short(*(fold(block.text) for block in blocks))[:6]
+
+
+def unmatched(findings: Sequence[T], mark_of: Callable[[T], Mark], marks: Iterable[Mark]) -> list[T]:
+    """Each mark takes one finding away: first one in the same surroundings, and then any."""
+    if not (known := Counter(marks)):
+        return list(findings)
+    moved = []
+    for finding in findings:
+        if known[mark := mark_of(finding)]:
+            known[mark] -= 1
+        else:
+            moved.append((finding, mark.what))
+    unclaimed, left = Counter(mark.what for mark in known.elements()), []
+    for finding, what in moved:
+        if unclaimed[what]:
+            unclaimed[what] -= 1
+        else:
+            left.append(finding)
+    return left
 
 
 class Known:
@@ -73,21 +93,7 @@ class Known:
         """How many findings of each rule were not new."""
 
     def new(self, rule_id: str, findings: Sequence[Evidence]) -> list[Evidence]:
-        """Each known finding excuses one of today's: first one in the same surroundings, and then any."""
-        if not findings or not (known := Counter(self._marks.get(rule_id, ()))):
-            return list(findings)
-        moved = []
-        for evidence in findings:
-            if known[mark := self._marker.mark(evidence)]:
-                known[mark] -= 1
-            else:
-                moved.append((evidence, mark.what))
-        unclaimed, new = Counter(mark.what for mark in known.elements()), []
-        for evidence, what in moved:
-            if unclaimed[what]:
-                unclaimed[what] -= 1
-            else:
-                new.append(evidence)
+        new = unmatched(findings, self._marker.mark, self._marks.get(rule_id, ()))
         self.excused[rule_id] += len(findings) - len(new)
         return new
 

@@ -1,1 +1,1 @@
-"""PoolEntry on evidence: research under the Read-Gate, and checking claims against their sources."""
+"""Evidence: research under the Read-Gate, and checking claims against their sources."""

@@ -23,20 +23,10 @@ from tasks.review.support import claims_a_call
 
 class SupportCheck:
     def __init__(
-        self,
-        claims: Claims,
-        rule: Rule,
-        journal: Journal,
-        reviewer: Model | None,
-        auditor: Model | None,
+        self, claims: Claims, rule: Rule, journal: Journal, reviewer: Model | None, auditor: Model | None
     ) -> None:
-        self._claims, self._rule, self._ledger, self._settings = (
-            claims,
-            rule,
-            journal.ledger,
-            claims.workspace.settings,
-        )
-        self._reviewer, self._auditor = reviewer, auditor
+        self._claims, self._rule, self._reviewer, self._auditor = claims, rule, reviewer, auditor
+        self._settings = claims.workspace.settings
         self._memory = JobVerdicts(journal, self._settings.budget)
         self._support = Support(claims, rule, self._memory, brief_of(claims.job))
 
@@ -75,28 +65,23 @@ class SupportCheck:
 
     def _of_the_original(self, comparison: Row, *, is_last: bool) -> Observation | None:
         """An edition that says what its original says stands or falls with it, while their sources are the same."""
-        claims, edition = self._claims, self._claims.job.order.edition
-        live = live_version(self._ledger, edition.of) if edition else None
+        claims, rule = self._claims, self._rule
+        ledger, edition = claims.workspace.ledger, claims.job.order.edition
+        live = live_version(ledger, edition.of) if edition else None
         if not edition or not live or live.published.revision != edition.revision:
             return None
-        original = load_job(self._ledger, live.job.id)
-        row = next((row for row in original.contract.rules if row.rule_id == self._rule.id), None)
+        original = load_job(ledger, live.job.id)
+        row = next((row for row in original.contract.rules if row.rule_id == rule.id), None)
         asked = [one.event.request.binding for one in original.requests if one.event.request.kind == "gate"]
         if not row or sources_changed(claims.workspace, original, asked[-1:], claims.scope.as_of):
             return None
         if comparison.status == "violated" and not is_last:
-            return observation(
-                self._rule, "unknown", "It is checked once the edition agrees with its original."
-            )
+            return observation(rule, "unknown", "It is checked once the edition agrees with its original.")
         if not _passes(comparison):
             return None
         if not _passes(row):
-            return observation(
-                self._rule, "unknown", "Its original was approved over a finding on its claims."
-            )
-        return observation(
-            self._rule, "applied", "It says what its original says, whose claims were checked."
-        )
+            return observation(rule, "unknown", "Its original was approved over a finding on its claims.")
+        return observation(rule, "applied", "It says what its original says, whose claims were checked.")
 
     def _judge(self, model: Model, chosen: Sequence[Claim]) -> Observation:
         return self._support.judge(model, chosen, self._settings.budget.calls * claims_a_call(model))

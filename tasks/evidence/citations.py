@@ -21,6 +21,7 @@ class Citations:
         self.document, self.library, self.scope, self.problems = document, library, scope, list(problems)
         # A source outside the audience is treated as absent, so that no note gives it away.
         self.sources = {id: source for id, source in library.sources.items() if scope.may_see(source)}
+        self.holding = {id: source for id, source in self.sources.items() if scope.admits(source)}
         self.all = claims_of(document, self.sources)
 
     def evidence(self, claim: Claim, note: str = "") -> Evidence:

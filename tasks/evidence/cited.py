@@ -12,7 +12,7 @@ def record_cited(journal: Journal, claims: Claims) -> None:
         (doc_id, library.best_section(doc_id, claim.text))
         for claim in claims.all
         for doc_id in claim.sources
-        if doc_id in claims.sources and scope.admits(claims.sources[doc_id])
+        if doc_id in claims.holding
     )
     event = Cited(
         digests={doc_id: digest(library.text(doc_id)) for doc_id, _ in sections},

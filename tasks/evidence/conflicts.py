@@ -4,17 +4,16 @@ from collections.abc import Iterator
 
 from rule_pool.documents import Document
 from rule_pool.facts import Fact, Note
-from rule_pool.ledger.events.evidence import ClaimsJudged
 from rule_pool.ledger.job import Job
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from tasks.evidence.form import Claims
+from tasks.evidence.memory import judgements_in
 from tasks.evidence.verdicts import lead_over_rival
 
 
 def conflicts_in(workspace: Workspace, job: Job, document: Document) -> Iterator[Fact]:
-    judged = workspace.ledger.read(ClaimsJudged, job=job.id)
-    latest = {one.claim: one.verdict for logged in judged for one in logged.event.judgements}
+    latest = {one.claim: one.verdict for one in judgements_in(workspace.ledger, job.id)}
     if not any(verdict.rival for verdict in latest.values()):
         return
     claims = Claims(workspace, job, document)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from rule_pool.ledger.events.evidence import ClaimsJudged, ClaimVerdict, Judgement
 from rule_pool.ledger.journal import Journal
+from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import live_version
 from rule_pool.library.claim_cases import Case
 from rule_pool.library.source import beyond
@@ -16,16 +17,18 @@ from tasks.models.model import Model
 
 class JobVerdicts:
     def __init__(self, journal: Journal, budget: Budget) -> None:
-        self._journal, self._job, self._budget = journal, journal.job, budget
+        self._journal, self._ledger, self._job, self._budget = journal, journal.ledger, journal.job, budget
 
     def recall(self, model: Model, keys: Collection[str]) -> dict[str, ClaimVerdict]:
         """What it takes over goes on its own record, which the request and the next version rest on."""
         own = {
             one.case: one.verdict
-            for one in self._judgements(self._job.id, model)
+            for one in judgements_in(self._ledger, self._job.id, model)
             if not (self._job.second_look and one.verdict.status == "unknown")
         }
-        earlier = self._judgements(self._live, model) if self._live and set(keys) - own.keys() else ()
+        earlier = (
+            judgements_in(self._ledger, self._live, model) if self._live and set(keys) - own.keys() else ()
+        )
         taken = {
             one.case: one
             for one in earlier
@@ -37,7 +40,7 @@ class JobVerdicts:
     def keep(self, model: Model, judgements: Sequence[Judgement], shown: Sequence[Case]) -> None:
         spent = budget_spent(self._budget, self._job)  # which may be raised, and so settles nothing
         if settled := tuple(one for one in judgements if not spent or one.verdict.status != "unknown"):
-            stored = passages_shown(self._journal.ledger, self._job)
+            stored = passages_shown(self._ledger, self._job)
             every = dict.fromkeys(one for case in shown for one in (*case.passages, *case.rivals))
             excerpts = tuple(one for one in every if one not in stored)
             self._journal.append(
@@ -48,7 +51,7 @@ class JobVerdicts:
         """The claims that this model, or any, has found fault with in this job."""
         return {
             one.claim
-            for one in self._judgements(self._job.id, model)
+            for one in judgements_in(self._ledger, self._job.id, model)
             if one.verdict.status in ("unsupported", "contradicted")
             or one.verdict.rival
             or one.verdict.contradicts
@@ -58,10 +61,12 @@ class JobVerdicts:
     def _live(self) -> str:
         """Its job, unless that had a closer audience: a verdict may tell of anything that its model was shown."""
         order = self._job.order
-        live = live_version(self._journal.ledger, order.name)
+        live = live_version(self._ledger, order.name)
         return live.job.id if live and not beyond(live.order.audience, order.audience) else ""
 
-    def _judgements(self, job_id: str, model: Model | None) -> Iterator[Judgement]:
-        for logged in self._journal.ledger.read(ClaimsJudged, job=job_id):
-            if not model or logged.event.agent == model.agent.identity:
-                yield from logged.event.judgements
+
+def judgements_in(ledger: Ledger, job_id: str, model: Model | None = None) -> Iterator[Judgement]:
+    """By this model, or by any."""
+    for logged in ledger.read(ClaimsJudged, job=job_id):
+        if not model or logged.event.agent == model.agent.identity:
+            yield from logged.event.judgements

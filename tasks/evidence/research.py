@@ -168,9 +168,8 @@ class Inquiry:
     def _search(self, query: str) -> Move:
         if self.trace and (refused := read_gate.refuse_search(self.trace, query)):
             return Move(action="search", text=query, refused=refused)
-        return Move(
-            action="search", text=query, hits=tuple(self.library.search(query, self.scope, HITS, self.mask))
-        )
+        hits = self.library.search(query, self.scope, HITS, self.mask)
+        return Move(action="search", text=query, hits=tuple(hits))
 
     def _read(self, address: str) -> list[Move]:
         """A move for each section. Of a source that does not fit, the one named or else those that search found."""
@@ -222,14 +221,9 @@ def handing(excerpt: Excerpt) -> Move:
 
 
 def investigate(
-    workspace: Workspace,
-    model: Model,
-    question: str,
-    scope: Scope | None = None,
-    mask: Mapping[str, float] | None = None,
+    workspace: Workspace, model: Model, question: str, scope: Scope, mask: Mapping[str, float] | None = None
 ) -> Answer:
-    """Answer a question from the library. With no scope: today, and only what is open to everyone."""
-    scope = scope or Scope(workspace.today())
+    """Answer a question from the library."""
     inquiry = Inquiry(open_library(workspace), model, question, scope, mask or {})
     return inquiry.pursue(workspace.settings.library.steps)
 

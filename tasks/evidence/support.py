@@ -9,7 +9,6 @@ from rule_pool.ledger.events.evidence import ClaimVerdict, Judgement
 from rule_pool.library.claim_cases import BRIEF, Case, CaseMaker, Cases
 from rule_pool.library.claims import Claim
 from rule_pool.records import Observation
-from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.system.files import digest
 from tasks.evidence.citations import Citations
@@ -47,7 +46,7 @@ class Support:
             status="unknown", reason="there are more claims than the budget has calls for"
         )
         every = {claim: found.get(claim, too_many) for claim in chosen}
-        return observation(self._rule, *summarise(self._claims, every, len(self.open)))
+        return summarise(self._rule, self._claims, every, len(self.open))
 
     def fresh(self, model: Model, chosen: Sequence[Claim]) -> list[Cases]:
         """What this model has yet to judge, each once."""
@@ -85,9 +84,8 @@ class Support:
         """Its rival may have been shown for another claim, and so be no part of its key."""
         if verdict.rival in ("", BRIEF):
             return True
-        claims, source = self._claims, self._claims.sources.get(verdict.rival)
-        is_open = source and claims.scope.admits(source)
-        return bool(is_open and fold(verdict.rival_quote) in fold(claims.library.text(verdict.rival)))
+        claims, rival = self._claims, verdict.rival
+        return rival in claims.holding and fold(verdict.rival_quote) in fold(claims.library.text(rival))
 
     def _keep(
         self, model: Model, judged: Sequence[Cases], verdicts: Sequence[ClaimVerdict], shown: Sequence[Case]

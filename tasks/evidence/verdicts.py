@@ -1,11 +1,13 @@
 """Turning verdicts on claims into the CLAIMS row, where each claim stands beside its passage."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from rule_pool.ledger.events.evidence import ClaimVerdict
 from rule_pool.library.claims import Claim
 from rule_pool.library.source import Source
-from rule_pool.records import Evidence, Status
+from rule_pool.records import Evidence, Observation, Status
+from rule_pool.rules.observations import observation
+from rule_pool.rules.rule import Rule
 from rule_pool.text.shorten import clipped
 from tasks.evidence.citations import Citations
 
@@ -13,9 +15,9 @@ _QUOTED = 400
 
 
 def summarise(
-    claims: Citations, verdicts: Mapping[Claim, ClaimVerdict], total: int
-) -> tuple[Status, str, Sequence[Evidence], str]:
-    """Status, note, evidence and what is unchecked. A violated row holds only the claims at fault, as comments."""
+    rule: Rule, claims: Citations, verdicts: Mapping[Claim, ClaimVerdict], total: int
+) -> Observation:
+    """A violated row holds only the claims at fault, as comments."""
     found: dict[Status, list[Evidence]] = {"violated": [], "unknown": [], "applied": []}
     statements = {claim.text for claim in claims.all}
     for claim, verdict in verdicts.items():
@@ -38,13 +40,15 @@ def summarise(
         note += f" Library files with a problem: {len(claims.problems)}; see `ruleproof library sync`."
     if found["violated"]:
         unchecked = ", ".join(f"“{clipped(one.quote, 80)}”" for one in found["unknown"])
-        return "violated", note, found["violated"], f"Not checked: {unchecked}." if unchecked else ""
+        return observation(
+            rule, "violated", note, found["violated"], unchecked and f"Not checked: {unchecked}."
+        )
     if found["unknown"]:
-        return "unknown", note, found["unknown"], ""
+        return observation(rule, "unknown", note, found["unknown"])
     if shown := [*found["applied"], *unconfirmed]:
-        return "applied", note, shown, ""
+        return observation(rule, "applied", note, shown)
     note = f"No claim among the {len(verdicts)} of {total} statements judged." if total else ""
-    return "not_applicable", note, (), ""
+    return observation(rule, "not_applicable", note)
 
 
 def weigh(
@@ -57,15 +61,15 @@ def weigh(
     if verdict.status != "supported":
         notes.append(verdict.reason)
     if verdict.quote:
-        notes.append(f"{verdict.source} says: “{_short(verdict.quote)}”")
+        notes.append(f"{verdict.source} says: “{clipped(verdict.quote, _QUOTED)}”")
     if not claim.sources and verdict.status == "unsupported":
         notes.append("Cite a source, or leave it out.")
     if opposed:
-        notes.append(f"It contradicts the text's own “{_short(verdict.contradicts)}”")
+        notes.append(f"It contradicts the text's own “{clipped(verdict.contradicts, _QUOTED)}”")
     lead = lead_over_rival(verdict, sources)
     # A finding goes to the writer, who must not be drawn into a conflict that nothing settles.
     if lead is not None and (stands or lead < 0):
-        notes.append(f"But {verdict.rival} says: “{_short(verdict.rival_quote)}”")
+        notes.append(f"But {verdict.rival} says: “{clipped(verdict.rival_quote, _QUOTED)}”")
         if lead:
             notes.append(f"{verdict.source if lead > 0 else 'That'} has the higher authority.")
         stands &= lead >= 0 or verdict.rival in claim.sources
@@ -78,7 +82,3 @@ def lead_over_rival(verdict: ClaimVerdict, sources: Mapping[str, Source]) -> int
         return None
     own = sources[verdict.source].about.authority if verdict.source in sources else 0
     return own - sources[verdict.rival].about.authority
-
-
-def _short(words: str) -> str:
-    return clipped(words, _QUOTED)

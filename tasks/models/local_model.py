@@ -47,7 +47,7 @@ class LocalModel(Model):
         return self._judge.method
 
     def records_by_language(self, rule: Rule) -> Mapping[str, JudgeRecord]:
-        return self._judge.records_by_language(rule) or super().records_by_language(rule)
+        return self._judge.known_records(rule) or super().records_by_language(rule)
 
     def record(self, rule: Rule) -> JudgeRecord | None:
         return self._judge.record(rule) if self._is_taught else super().known_record(rule)

@@ -22,6 +22,7 @@ from rule_pool.text.changes import new_words
 from rule_pool.workspace import Workspace
 from tasks.check.critics import comments_for_the_writer, critics_verdict, hear
 from tasks.check.text_check import TextCheck
+from tasks.editions.alignment import Pair
 from tasks.editions.checking import by_code, by_reviewer
 from tasks.editions.differences import paired, uncompared
 from tasks.evidence.checking import SupportCheck
@@ -59,11 +60,8 @@ class JobChecker:
             conversion=self._conversion(revision),
         )
         if edition := job.order.edition:
-            pairs, glossary = (
-                paired(self._document(edition.revision), check.document),
-                workspace.settings.glossary,
-            )
-            seen = by_code(self._pool[EDITION].rule, pairs, check.document, edition.language, glossary)
+            rule, glossary = self._pool[EDITION].rule, workspace.settings.glossary
+            seen = by_code(rule, self._pairs(check), check.document, edition.language, glossary)
             check.observations.add("detector", [seen])
         if rewrites := Rewrites.behind(job, revision):
             check.observations.add("detector", [rewrites.by_code(self._pool[MEANING].rule)])
@@ -95,8 +93,8 @@ class JobChecker:
         support = self._support(check) if self._checks_claims else None
         if reviewer:
             self._judge(check, reviewer, support)
-        if reviewer and (edition := self._job.order.edition):
-            self._compare_meaning(check, self._document(edition.revision), reviewer)
+        if reviewer and self._job.order.edition:
+            self._compare_meaning(check, reviewer)
         if self._models.critics:
             self._hear_critics(check, revision, stage)
         if support and stage == "review" and self._is_to_be_revised(check):
@@ -166,13 +164,10 @@ class JobChecker:
     def _check_form(self, check: TextCheck) -> Origins:
         """Observe CLAIMS and MASK as far as code can. Returns each claim's number of independent sources."""
         claims = Claims(self._workspace, self._job, check.document)
-        faults, rules = (
-            {CLAIMS: claims.faults(), MASK: claims.leaks()},
-            [entry.rule for entry in self._pool.values()],
-        )
-        check.observations.add(
-            "detector", (claims.observed(r, faults[r.id]) for r in rules if r.id in faults)
-        )
+        faults = {CLAIMS: claims.faults(), MASK: claims.leaks()}
+        rules = [entry.rule for entry in self._pool.values()]
+        found = (claims.observed(rule, faults[rule.id]) for rule in rules if rule.id in faults)
+        check.observations.add("detector", found)
         return claims.origins() if any(isinstance(c, Sources) for rule in rules for c in rule.check) else []
 
     def _support(self, check: TextCheck) -> SupportCheck:
@@ -186,16 +181,18 @@ class JobChecker:
                 model.role if model else "reviewer", [seen], model.agent.identity if model else ""
             )
 
-    def _doubts(self, rule_id: str, check: TextCheck) -> str:
-        edition = self._job.order.edition if rule_id == EDITION else None
-        return uncompared(paired(self._document(edition.revision), check.document)) if edition else ""
+    def _pairs(self, check: TextCheck) -> list[Pair]:
+        """An edition's parts beside its original's."""
+        edition = self._job.order.edition
+        return paired(self._document(edition.revision), check.document) if edition else []
 
-    def _compare_meaning(self, check: TextCheck, original: Document, reviewer: Model) -> None:
+    def _doubts(self, rule_id: str, check: TextCheck) -> str:
+        return uncompared(self._pairs(check)) if rule_id == EDITION else ""
+
+    def _compare_meaning(self, check: TextCheck, reviewer: Model) -> None:
         rule, agent = self._pool[EDITION].rule, reviewer.agent.identity
         if not check.observations.has_verdict("reviewer", rule, agent):
-            check.observations.add(
-                "reviewer", [by_reviewer(rule, paired(original, check.document), reviewer)], agent
-            )
+            check.observations.add("reviewer", [by_reviewer(rule, self._pairs(check), reviewer)], agent)
 
     def _hear_critics(self, check: TextCheck, revision: str, stage: Stage) -> None:
         job, workspace, document, critics = self._job, self._workspace, check.document, self._models.critics

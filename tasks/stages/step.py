@@ -34,10 +34,8 @@ def run_stage(workspace: Workspace, journal: Journal) -> None:
         close_filled_requests(journal, workspace.domains)
     if step == "review" and models.reviewer:
         measure_on_first_use(workspace.ledger, models.reviewer, in_force(pool))
-    checker, writer = (
-        JobChecker(workspace, journal, pool, models),
-        JobWriter(workspace, journal, pool, models.writer),
-    )
+    checker = JobChecker(workspace, journal, pool, models)
+    writer = JobWriter(workspace, journal, pool, models.writer)
     commit_gate(workspace, journal, rules, library, _work(job, checker, writer, settings))
     if step == "publish" and models.writer and workspace.has_library:
         extract_from_job(workspace, job, for_side_work(models.writer, workspace, job), journal.now)

@@ -49,7 +49,9 @@ class JobWriter:
         elif order.base:
             return self._correct(model, job.document(order.base))
         else:
-            text = written(model, job, "draft", model.render("draft", **self._briefing(model)), draft_reader())
+            text = written(
+                model, job, "draft", model.render("draft", **self._briefing(model)), draft_reader()
+            )
         return self._store(text, "writer"), ()
 
     def mend(self, document: Document, comments: Sequence[Comment]) -> tuple[str, Sequence[Comment]]:

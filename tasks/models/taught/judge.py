@@ -66,18 +66,20 @@ class TaughtJudge:
             doubts = self._reader.vectors(texts) @ self._reader.vectors([rule.breach or rule.text])[0]
         return [float(doubt) for doubt in np.nan_to_num(doubts, nan=-np.inf)]
 
-    def known_record(self, rule: Rule) -> JudgeRecord | None:
-        """The record, if it has been worked out for the present cases."""
-        return self._known_records(rule).get(ALL)
+    def known_records(self, rule: Rule) -> dict[str, JudgeRecord]:
+        """For the present cases. They are also held here, so that a cache that cannot be written hides no gap."""
+        if (key := self._key("record", rule)) not in self._records:
+            self._records[key] = _RECORDS.validate_json(self._cache.get([key]).get(key, b"{}"))
+        return self._records[key]
 
-    def records_by_language(self, rule: Rule) -> dict[str, JudgeRecord]:
-        return self._known_records(rule)
+    def known_record(self, rule: Rule) -> JudgeRecord | None:
+        return self.known_records(rule).get(ALL)
 
     def record(self, rule: Rule) -> JudgeRecord | None:
         """Each case is judged as a document would be, by a judge that was fitted without it."""
         if not (lesson := self._lesson(rule)).cases:
             return None
-        if not (records := self._known_records(rule)):
+        if not (records := self.known_records(rule)):
             accused = {*self._cross_validate(lesson, wary=False), *self._word(lesson)}
             if lesson.is_learnt and self._misses_too_many(tally(twins(lesson.cases), accused)):
                 accused = set(self._cross_validate(lesson, wary=True))
@@ -89,12 +91,6 @@ class TaughtJudge:
         """Then it passes nothing anyway, so it had better accuse only what it is sure of."""
         needed = self._casebook.limits.record_caught
         return bool(record and record.caught / record.breaches < needed)
-
-    def _known_records(self, rule: Rule) -> dict[str, JudgeRecord]:
-        """They are also held here, so that a cache that cannot be written hides no gap."""
-        if (key := self._key("record", rule)) not in self._records:
-            self._records[key] = _RECORDS.validate_json(self._cache.get([key]).get(key, b"{}"))
-        return self._records[key]
 
     def _cross_validate(self, lesson: Lesson, *, wary: bool) -> Iterator[str]:
         """The cases that the fit accuses. Each fold takes its share of both labels, and keeps twins together."""
