@@ -55,10 +55,7 @@ class RuleHealth:
 
     @property
     def _how_often(self) -> str:
-        often, outcomes = self.score.violated - self.stopped, self.score.outcomes
-        return (
-            f"{often} of {outcomes} jobs and conversations" if self.agents else f"{often} of {outcomes} jobs"
-        )
+        return f"{self.score.violated - self.stopped} of {self.score.outcomes} {_counted(self.agents)}"
 
     @property
     def divergence(self) -> float:

@@ -173,15 +173,10 @@ def _of_job(job: JobVerdicts, kind: str, event: dict[str, Any], at: float) -> No
             job.has_dismissals = any(kept["kind"] == "dismissed" for kept in event.get("rulings", ()))
             job.adopted = event["revision"] if event.get("adopted") else ""
         case Observed.type:
-            _add(
-                job,
-                event["revision"],
-                event["observer"],
-                _verdicts(event["observations"], at, event["agent"]),
-            )
-        case Rechecked.type if (
-            job.adopted
-        ):  # no stage ever meets such a page, so a later rule would not either
+            look = _verdicts(event["observations"], at, event["agent"])
+            _add(job, event["revision"], event["observer"], look)
+        # No stage ever meets an adopted page, so a later rule would not either.
+        case Rechecked.type if job.adopted:
             for row in event["rules"]:
                 _add(job, job.adopted, row["observer"], _verdicts([row], at, ""))
         case Published.type:

@@ -121,9 +121,8 @@ def _job_outcomes(job: JobVerdicts, tallies: Tallies) -> None:
     left = standing[True] | standing[False]
     for rule_id, at in last.items():
         own = tallies[rule_id]
-        (own.applied if rule_id not in ever else own.violated if rule_id in left else own.corrected).append(
-            at
-        )
+        times = own.violated if rule_id in left else own.corrected if rule_id in ever else own.applied
+        times.append(at)
         if rule_id in left and not job.adopted:
             (own.published if job.published else own.stopped).append(at)
 
@@ -140,10 +139,8 @@ def _job_pairs(job: JobVerdicts, tallies: Tallies) -> None:
             tallies[rule_id].pairs.append(pair)
         for rule_id in (writer.quotes.keys() ^ reviewer.quotes.keys()) & both:
             accuser = "writer" if rule_id in writer.quotes else "reviewer"
-            quote, dismissed = (
-                "" if job.is_restricted else looks[accuser].quotes[rule_id][0],
-                (revision, accuser, rule_id) in job.dismissed,
-            )
+            quote = "" if job.is_restricted else looks[accuser].quotes[rule_id][0]
+            dismissed = (revision, accuser, rule_id) in job.dismissed
             tallies[rule_id].disputes.append(Dispute(pair, accuser, quote, dismissed))
 
 

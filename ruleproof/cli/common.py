@@ -71,7 +71,9 @@ def print_json(value: object) -> None:
 
 
 def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title: str = "") -> None:
-    cells = [[plain(str(cell)) for cell in row] for row in rows]
+    """Nothing, if there are no rows."""
+    if not (cells := [[plain(str(cell)) for cell in row] for row in rows]):
+        return
     if len(cells) > _MOST_ROWS_DRAWN:
         _print_lines([list(headers), *cells], title)
         return

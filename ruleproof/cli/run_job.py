@@ -70,9 +70,8 @@ def _run_and_ask(workspace: Workspace, here: Foreground, job: Job, as_json: bool
 
 def _report(workspace: Workspace, job: Job, as_json: bool, prefix: str) -> None:
     print_job(workspace, job, as_json=as_json, prefix=prefix)
-    if workspace.settings.slack.channel and not is_served(
-        workspace.ledger
-    ):  # or the reconciler sees to the cards
+    # While a service runs, it sees to the cards.
+    if workspace.settings.slack.channel and not is_served(workspace.ledger):
         from gates.slack.outbox import sync
 
         sync(workspace, Board().catch_up(workspace.ledger), datetime.now(UTC), lambda _: "")

@@ -52,12 +52,8 @@ class PageCheck:
         self, conversation: Conversation, workspace: Workspace, name: str, commits: Sequence["Commit"]
     ) -> None:
         """What the `commits` had is old too: a checkout or a pull brings in other people's text."""
-        self._conversation, self._workspace, self._name, self._commits = (
-            conversation,
-            workspace,
-            name,
-            commits,
-        )
+        self._conversation, self._workspace = conversation, workspace
+        self._name, self._commits = name, commits
         self._files, self._path = conversation.files, conversation.project / name
         self._document = read_document(self._path)
 

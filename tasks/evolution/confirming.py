@@ -5,12 +5,12 @@ from datetime import datetime
 
 from rule_pool.documents.saving import rewrite_text
 from rule_pool.health.wordings import vouch_for_cases
+from rule_pool.ledger.events.evolution import RuleConfirmed
 from rule_pool.rules.editing import update_entries
 from rule_pool.rules.manifest import MANIFEST_FILE, load_rules
 from rule_pool.rules.rule import Rule
 from rule_pool.system.files import read_text
 from rule_pool.workspace import Workspace
-from tasks.evolution.versions import confirm
 
 
 def settle(
@@ -22,7 +22,7 @@ def settle(
         changed = {rule.id for rule, _ in answers if today.get(rule.id) != rule.version}
         answers = [(rule, is_right) for rule, is_right in answers if rule.id not in changed]
         for rule in (rule for rule, is_right in answers if is_right):
-            confirm(ledger, rule, by, now)
+            ledger.append(RuleConfirmed(rule_id=rule.id, text=rule.text, by=by), now=now)
         if entries := {
             rule.id: _settled(rule, is_right=right) for rule, right in answers if rule.guessed.check
         }:

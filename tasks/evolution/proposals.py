@@ -7,14 +7,14 @@ from datetime import datetime
 from gates.approval.people import may_answer
 from rule_pool.facts import Refusal
 from rule_pool.health.history import History
-from rule_pool.ledger.events.evolution import Change, Kind, ProposalClosed, Proposed, Replay
+from rule_pool.ledger.events.evolution import Change, Kind, ProposalClosed, Proposed, Replay, RuleConfirmed
 from rule_pool.ledger.store import Ledger
 from rule_pool.rules.rule import Rule
 from rule_pool.system.errors import InputError, RefusedError
 from rule_pool.system.files import check_text, digest
 from rule_pool.workspace import Workspace
 from tasks.evolution.changes import Preview, file_digest, preview, write_edits
-from tasks.evolution.versions import confirm, record_versions
+from tasks.evolution.versions import record_versions
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def accept(
         record_versions(ledger, [rule for rule in (shown.before, shown.after) if rule], now)
         # The replay has just tried the examples on a new wording. It cannot tell whether detectors still fit.
         if shown.after and (event.kind == "compile" or (event.kind == "reword" and not shown.after.check)):
-            confirm(ledger, shown.after, by, now)
+            ledger.append(RuleConfirmed(rule_id=shown.after.id, text=shown.after.text, by=by), now=now)
         _close(
             ledger, ProposalClosed(id=event.id, outcome="accepted", by=by, reason=reason, files=files), now
         )

@@ -1,9 +1,8 @@
-"""Putting a rule's version on record, and confirming that its detectors and examples fit its text."""
+"""Putting a rule's version on record."""
 
 from collections.abc import Iterable
 from datetime import datetime
 
-from rule_pool.ledger.events.evolution import RuleConfirmed
 from rule_pool.ledger.events.rules import RuleRecorded
 from rule_pool.ledger.rule_versions import version_key
 from rule_pool.ledger.store import Ledger
@@ -16,7 +15,3 @@ def record_versions(ledger: Ledger, rules: Iterable[Rule], now: datetime) -> Non
             entry = rule.model_dump(mode="json", by_alias=True, exclude={"id", "version", "text", "where"})
             event = RuleRecorded(rule_id=rule.id, version=rule.version, text=rule.text, entry=entry)
             writer.append(event, key=version_key(rule.id, rule.version), now=now)
-
-
-def confirm(ledger: Ledger, rule: Rule, by: str, now: datetime) -> None:
-    ledger.append(RuleConfirmed(rule_id=rule.id, text=rule.text, by=by), now=now)

@@ -53,3 +53,9 @@ def test_the_starter_shows_no_pattern():
     found = [seen for one in rules for bad in one.examples.bad for seen in detect(parse(bad), [one])]
     notes = {evidence.note for seen in found for evidence in seen.evidence}
     assert len(notes) > 10 and not [note for note in notes if "(?" in note or "\\" in note]
+
+
+def test_a_list_is_not_summed_up_by_its_first_item(office, cli):
+    office.rules(rule("A", "- revolutionary\n- synergy", check=[{"forbid": ["revolutionary", "synergy"]}]))
+    (office.root / "a.md").write_text("It has synergy.\n")
+    assert "A Rule A: revolutionary; synergy\n" in cli("check", "a.md").output

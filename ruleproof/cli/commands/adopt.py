@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from rule_pool.rules.selection import EDITION
+from rule_pool.text.language import NAMES
 from rule_pool.text.shorten import some_of
 from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
 from ruleproof.cli.parallel import check_each
@@ -57,7 +59,7 @@ def adopt(
 
 @app.command("new-key")
 def new_key(context: typer.Context) -> None:
-    """Make a key for signing contracts, and list it. It signs once no earlier key of this machine is listed."""
+    """Make a key for signing contracts. It is used once this machine's old key is out of public_keys."""
     from tasks.publish.site_settings import add_key
 
     say(f"Added {add_key(workspace_of(context))} to [publish] public_keys. Commit ruleproof.toml.")
@@ -65,8 +67,6 @@ def new_key(context: typer.Context) -> None:
 
 
 def _report(plan: "Adoption") -> dict[str, Any]:
-    from rule_pool.rules.selection import EDITION
-
     rules: dict[str, dict[str, Any]] = {}
     differences: Counter[str] = Counter()
     for name, row in ((name, row) for name, checked in plan.checked.items() for row in checked.rows):
@@ -74,15 +74,8 @@ def _report(plan: "Adoption") -> dict[str, Any]:
         if row.rule_id == EDITION:
             differences[name] = count
             continue
-        blank = {
-            "rule_id": row.rule_id,
-            "name": row.name,
-            "risk": row.risk,
-            "pages": 0,
-            "findings": 0,
-            "unchecked": 0,
-        }
-        own = rules.setdefault(row.rule_id, blank)
+        about = row.model_dump(include={"rule_id", "name", "risk"})
+        own = rules.setdefault(row.rule_id, about | {"pages": 0, "findings": 0, "unchecked": 0})
         own["pages"] += bool(count)
         own["findings"] += count
         own["unchecked"] += row.status == "unknown"
@@ -100,14 +93,10 @@ def _report(plan: "Adoption") -> dict[str, Any]:
 
 
 def _print(plan: "Adoption", report: dict[str, Any]) -> None:
-    from rule_pool.text.language import NAMES
-
     say(f"Pages: {report['pages']:,}. New: {len(report['adopted']):,}. Changed: {len(report['changed']):,}.")
-    if backlog := [one for one in report["rules"] if one["pages"]]:
-        rows = ([one[key] for key in ("rule_id", "name", "risk", "pages", "findings")] for one in backlog)
-        print_table(
-            ("Rule", "Name", "Risk", "Pages", "Findings"), rows, "In the pages that nobody has approved"
-        )
+    backlog = [one for one in report["rules"] if one["pages"]]
+    rows = ([one[key] for key in ("rule_id", "name", "risk", "pages", "findings")] for one in backlog)
+    print_table(("Rule", "Name", "Risk", "Pages", "Findings"), rows, "In the pages that nobody has approved")
     if unchecked := [one["rule_id"] for one in report["rules"] if one["unchecked"]]:
         say(f"Rules that code alone could not check in full: {some_of(unchecked, _SHOWN)}.")
     for language, count in Counter(tie.language for tie in plan.editions.values()).items():

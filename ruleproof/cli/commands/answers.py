@@ -51,7 +51,7 @@ def dismiss(
     request: RequestId,
     rule: str,
     reason: Reason,
-    quote: Annotated[str, typer.Option(help="The words of one finding. A flag goes only this way.")] = "",
+    quote: Annotated[str, typer.Option(help="The words of one finding. Needed to take back a flag.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Rule that one finding, or all that models made under a rule, is mistaken. It becomes a golden case."""
@@ -94,10 +94,7 @@ def _answer(
     try:
         job = answer(workspace, request, ruling, datetime.now(UTC))
     except VoidedError:
-        carry_on(
-            workspace,
-            load_job(workspace.ledger, find_request(workspace.ledger, request).job),
-            as_json=as_json,
-        )
+        job = load_job(workspace.ledger, find_request(workspace.ledger, request).job)
+        carry_on(workspace, job, as_json=as_json)
         raise
     raise typer.Exit(EXITS[carry_on(workspace, job, as_json=as_json).state])

@@ -5,8 +5,11 @@ from typing import Annotated
 
 import typer
 
+from rule_pool.documents import read_document
 from rule_pool.records import Evidence
+from rule_pool.rules.selection import edition_rule
 from rule_pool.system.errors import InputError
+from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
 from ruleproof.cli.common import AsJson, Encoding, Exit, TaskType, print_json, print_table, say, workspace_of
 
@@ -26,7 +29,6 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """Compare a text with its translation: figures, links, footnotes, code, tables, sections and terms."""
-    from rule_pool.documents import read_document
     from rule_pool.job_secrets import sensitive_rules
     from tasks.editions.differences import differences, paired
 
@@ -37,7 +39,6 @@ def compare(
     pairs, unchecked = paired(*documents), ""
     found = differences(pairs, workspace.settings.glossary if workspace else {})
     if workspace and review:
-        from rule_pool.rules.selection import edition_rule
         from tasks.editions.meaning import compare_meaning
         from tasks.models.roles import model_for, must_be_set
 
@@ -65,6 +66,4 @@ def compare(
 
 
 def _side(words: Evidence | None) -> str:
-    from rule_pool.text.shorten import clipped
-
     return f"{words.line}: {clipped(words.quote, _SHOWN)}" if words else ""

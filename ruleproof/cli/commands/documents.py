@@ -1,15 +1,13 @@
 """What is live, and taking it down."""
 
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from rule_pool.ledger.versions import PublishedDocument, list_documents
 from rule_pool.system.errors import ServiceError
 from ruleproof.cli.common import EXITS, AsJson, Exit, print_json, print_table, say, workspace_of
-
-if TYPE_CHECKING:
-    from rule_pool.ledger.versions import PublishedDocument
 
 app = typer.Typer()
 _OUTCOMES = {
@@ -23,7 +21,6 @@ _OUTCOMES = {
 def documents(context: typer.Context, as_json: AsJson = False) -> None:
     """List what has been published under each name, and whether it is live."""
     from gates.approval.replacing import condition
-    from rule_pool.ledger.versions import list_documents
 
     workspace = workspace_of(context)
     if workspace.checkout and workspace.checkout.settings.live:
@@ -99,7 +96,7 @@ def contracts(context: typer.Context, as_json: AsJson = False) -> None:
     raise typer.Exit(Exit.DONE if all(one.outcome == "written" for one in done) else Exit.UNFINISHED)
 
 
-def _described(document: "PublishedDocument") -> dict[str, Any]:
+def _described(document: PublishedDocument) -> dict[str, Any]:
     versions = [
         {
             "version": one.number,

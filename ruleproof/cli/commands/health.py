@@ -52,8 +52,7 @@ def health(
         )
     else:
         _print(found, workspace.settings.health.window_days)
-        if judged:
-            print_table(JUDGE_COLUMNS, (one.cells() for one in judged), "The judges, on golden cases")
+        print_table(JUDGE_COLUMNS, (one.cells() for one in judged), "The judges, on golden cases")
         say("\n".join(describe_fatigue(tiredness)))
 
 
@@ -75,8 +74,7 @@ def _print(found: "Assessment", days: int) -> None:
     for own in found.by_need:
         for flag, why in own.concerns.items():
             say(f"{own.rule.id} is {flag}. {why}")
-    if rows := agent_rows(found.rules):
-        print_table(AGENT_COLUMNS, rows, "What coding agents broke")
+    print_table(AGENT_COLUMNS, agent_rows(found.rules), "What coding agents broke")
     if found.strangers:
         say(f"In the record but not in the pool: {', '.join(found.strangers)}.")
 

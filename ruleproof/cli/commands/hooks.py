@@ -17,7 +17,7 @@ AgentName = Annotated[
 
 @hooks.command()
 def install(context: typer.Context, agent: AgentName) -> None:
-    """Add the hooks to this agent's settings in the project. Its other settings are kept."""
+    """Add the hooks to the project's settings for claude, codex, gemini, qwen or cursor. Other settings are kept."""
     from ruleproof.hooks.install import install_hooks
 
     say(f"The hooks are in {install_hooks(workspace_of(context).validated(), agent)}.")

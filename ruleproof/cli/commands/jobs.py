@@ -1,12 +1,16 @@
 """Running, inspecting and steering jobs."""
 
 import sys
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from rule_pool.documents import read_as_markdown
+from rule_pool.documents.drafts import read_draft
+from rule_pool.job_secrets import secrets_of, sensitive_rules
 from rule_pool.ledger.board import Board
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.system.errors import InputError
@@ -42,14 +46,13 @@ def run(
     audience: Annotated[str, typer.Option(help="Read only sources meant for this audience.")] = "",
     as_of: Annotated[str, typer.Option(metavar="DATE", help="Read only sources valid on this day.")] = "",
     mask: Annotated[
-        list[str] | None, typer.Option(metavar="DOMAIN=WEIGHT", help="Override the mask.")
+        list[str] | None,
+        typer.Option(metavar="DOMAIN=WEIGHT", help="Override a domain's weight for this job."),
     ] = None,
     encoding: Encoding = None,
     as_json: AsJson = False,
 ) -> None:
     """Run a job until it ends or waits for a person."""
-    from rule_pool.documents import read_as_markdown
-    from rule_pool.documents.drafts import read_draft
     from ruleproof.cli.run_job import start
     from tasks.intake.submission import Order
 
@@ -107,15 +110,13 @@ def inbox(context: typer.Context, as_json: AsJson = False) -> None:
             }
         )
         return
-    if requests:
-        rows = (
-            (r.id, j.name, j.stage, r.tier, "\n".join([*first_few(r.reasons), *_approvals(r)]))
-            for j, r in requests
-        )
-        print_table(("Request", "Name", "Stage", "Tier", "Why"), rows)
-    if gaps:
-        wanted = ((gap.domain, job.job, "\n".join(gap.questions), gap.wanted) for job, gap in gaps)
-        print_table(("Domain", "Job", "Questions", "Wanted"), wanted, "Knowledge requests")
+    rows = (
+        (r.id, j.name, j.stage, r.tier, "\n".join([*first_few(r.reasons), *_approvals(r)]))
+        for j, r in requests
+    )
+    print_table(("Request", "Name", "Stage", "Tier", "Why"), rows)
+    wanted = ((gap.domain, job.job, "\n".join(gap.questions), gap.wanted) for job, gap in gaps)
+    print_table(("Domain", "Job", "Questions", "Wanted"), wanted, "Knowledge requests")
     for job_id in expired:
         say(f"The request of job {job_id} expired. To ask again: ruleproof resume {job_id}")
     if not (requests or gaps or expired):
@@ -149,11 +150,8 @@ def cancel(context: typer.Context, job_id: JobId, as_json: AsJson = False) -> No
     from ruleproof.cli.run_job import carry_on
 
     workspace = workspace_of(context)
-    carry_on(
-        workspace,
-        requests.cancel(workspace, job_id, answers.local_identity(), datetime.now(UTC)),
-        as_json=as_json,
-    )
+    job = requests.cancel(workspace, job_id, answers.local_identity(), datetime.now(UTC))
+    carry_on(workspace, job, as_json=as_json)
 
 
 def _approvals(request: OpenRequest) -> list[str]:
@@ -163,8 +161,6 @@ def _approvals(request: OpenRequest) -> list[str]:
 
 def _summary(workspace: Workspace, job: Job) -> JobSummary:
     """A request's reasons quote the text, so they are masked where no person may be watching."""
-    from rule_pool.job_secrets import secrets_of, sensitive_rules
-
     summary = JobSummary.of(workspace, job)
     if sys.stdout.isatty() or not job.request or not sensitive_rules(workspace).rules:
         return summary
@@ -183,9 +179,7 @@ def _current(workspace: Workspace) -> list[Job]:
 
 def _weight(typed: str) -> tuple[str, float]:
     domain, _, weight = typed.rpartition("=")
-    try:
+    with suppress(ValueError):
         if domain.strip():
             return domain, float(weight)
-    except ValueError:
-        pass
     raise InputError(f"--mask takes DOMAIN=WEIGHT, such as insurance=0.1, not {typed!r}.")

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gates.decision.pool import check_task_type
+from rule_pool.library.source import Scope
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name, parse_date
 from rule_pool.workspace import Workspace
@@ -13,7 +15,6 @@ from ruleproof.cli.common import AsJson, Exit, TaskType, print_json, print_table
 
 if TYPE_CHECKING:
     from rule_pool.library.library import Library
-    from rule_pool.library.source import Scope
     from rule_pool.library.vectors import Progress
     from tasks.evidence.research import Answer
 
@@ -148,7 +149,6 @@ def require_library(workspace: Workspace) -> None:
 
 
 def _open(workspace: Workspace, query: str, task_type: str) -> "Library":
-    from gates.decision.pool import check_task_type
     from tasks.evidence.library import library_of
 
     if task_type:
@@ -166,9 +166,7 @@ def _open(workspace: Workspace, query: str, task_type: str) -> "Library":
     return library
 
 
-def scope_given(workspace: Workspace, as_of: str, audience: str) -> "Scope":
-    from rule_pool.library.source import Scope
-
+def scope_given(workspace: Workspace, as_of: str, audience: str) -> Scope:
     return Scope(parse_date(as_of) or workspace.today(), audience)
 
 

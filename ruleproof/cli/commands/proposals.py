@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from rule_pool.workspace import Workspace
 from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
 
 if TYPE_CHECKING:
-    from rule_pool.workspace import Workspace
     from tasks.evolution.proposals import Proposal
 
 app = typer.Typer()
@@ -44,7 +44,6 @@ def list_proposals(
 @group.command()
 def show(context: typer.Context, proposal_id: str, as_json: AsJson = False) -> None:
     """Show a proposal's evidence, diff and replay."""
-
     print_proposal(workspace_of(context), proposal_id, as_json)
 
 
@@ -93,7 +92,7 @@ def refresh(context: typer.Context) -> None:
     say("\n".join(run_nightly(workspace_of(context), datetime.now(UTC)).digest))
 
 
-def print_proposal(workspace: "Workspace", proposal_id: str, as_json: bool) -> None:
+def print_proposal(workspace: Workspace, proposal_id: str, as_json: bool) -> None:
     from tasks.evolution.proposals import find_proposal
 
     proposal = find_proposal(workspace.ledger, proposal_id)
@@ -114,9 +113,8 @@ def print_proposal(workspace: "Workspace", proposal_id: str, as_json: bool) -> N
         say(f"{tried} Verdicts that would change: {len(replay.flips)}.")
     if replay.note:
         say(replay.note)
-    if replay.flips:
-        rows = ((one.source, one.before, one.after, one.expected, one.passage) for one in replay.flips)
-        print_table(("Where", "Before", "After", "Label", "Passage"), rows)
+    rows = ((one.source, one.before, one.after, one.expected, one.passage) for one in replay.flips)
+    print_table(("Where", "Before", "After", "Label", "Passage"), rows)
 
 
 def _described(proposal: "Proposal") -> dict[str, object]:

@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+from rule_pool.ledger.events.extraction import Outcome
 from ruleproof.cli.common import print_table, say
 
-if TYPE_CHECKING:
-    from rule_pool.ledger.events.extraction import Outcome
 
-
-def print_outcomes(outcomes: Sequence["Outcome"], title: str) -> None:
+def print_outcomes(outcomes: Sequence[Outcome], title: str) -> None:
     rows = ((o.source, o.quote, f"{o.fate.replace('_', ' ')} {o.proposal}", o.detail) for o in outcomes)
     print_table(("Source", "Words", "Outcome", "Rule or reason"), rows, title)
     fates = Counter(one.fate.replace("_", " ") for one in outcomes)

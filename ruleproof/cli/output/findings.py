@@ -1,6 +1,7 @@
 """How `check` shows its findings to a person."""
 
 from functools import cache
+from itertools import takewhile
 
 import typer
 
@@ -36,7 +37,10 @@ def explained(rule: Rule) -> str:
 
 @cache
 def _first_paragraph(text: str) -> str:
-    return " ".join(block.text for block in parse(text).blocks[:1])
+    """Or the list that it opens with, whose first item would seem to be the whole rule."""
+    blocks = parse(text).blocks
+    items = list(takewhile(lambda block: block.kind == "item", blocks))
+    return "; ".join(block.text for block in items or blocks[:1])
 
 
 def _file_lines(result: Checked) -> list[str]:

@@ -91,8 +91,7 @@ def _print_comments(job: Job) -> None:
         for c in event.comments
         if not c.point  # the summary has the critics' thread
     ]
-    if comments:
-        print_table(("Round", "Rule", "Comment on", "Answer", "Reason"), comments, "Comments")
+    print_table(("Round", "Rule", "Comment on", "Answer", "Reason"), comments, "Comments")
 
 
 def _shortened(point: Point) -> Point:
@@ -106,8 +105,7 @@ def _shortened(point: Point) -> Point:
 def _print_contract(contract: Contract) -> None:
     rows = ((r.rule_id, r.name, r.risk, r.outcome, r.observer or "", r.summary) for r in contract.rules)
     title = f"Contract at {contract.stage}, revision {contract.revision[:12]}"
-    if contract.rules:
-        print_table(("Rule", "Name", "Risk", "Status", "By", "Evidence"), rows, title)
+    print_table(("Rule", "Name", "Risk", "Status", "By", "Evidence"), rows, title)
 
 
 def _print_next(job: Job, summary: Summary | None, prefix: str) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from gates.decision.pool import pool_entry, with_feedback
+from gates.decision.pool import check_task_type, feedback_by_rule, pool_entry, with_feedback
 from rule_pool.system.errors import InputError
 from rule_pool.system.validation import fold_name
 from ruleproof.cli.commands.library import AsOf, Audience, require_library, scope_given
@@ -25,7 +25,6 @@ def feedback(
 ) -> None:
     """Record that an individual rule proved right or wrong in one case."""
     from gates.approval.answers import local_identity
-    from gates.decision.pool import feedback_by_rule
     from rule_pool.ledger.events.rules import FeedbackGiven
     from tasks.evolution.proposals import require_approver
 
@@ -70,7 +69,6 @@ def extract(
     as_json: AsJson = False,
 ) -> None:
     """Propose rules from the library's passages. Each new passage costs one call of the writer."""
-    from gates.decision.pool import check_task_type
     from tasks.evidence.library import open_library
     from tasks.evolution.extraction import Extractor
     from tasks.evolution.proposals import close_outdated

@@ -77,11 +77,8 @@ def import_files(
 
 
 def _print_report(report: "Report", dry_run: bool) -> None:
-    if changed := [rule for rule in report.rules if rule.action != "unchanged" or rule.note]:
-        print_table(
-            ("Rule", "Action", "Name", "Notes"),
-            ((one.rule_id, one.action, one.name, one.note) for one in changed),
-        )
+    changed = [rule for rule in report.rules if rule.action != "unchanged" or rule.note]
+    print_table(("Rule", "Action", "Name", "Notes"), ((r.rule_id, r.action, r.name, r.note) for r in changed))
     for skipped in report.skipped:
         say(f"Skipped {skipped.where} {skipped.what}: {skipped.reason}")
     if report.glossary:
