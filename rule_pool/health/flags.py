@@ -55,7 +55,10 @@ class RuleHealth:
 
     @property
     def _how_often(self) -> str:
-        return f"{self.score.violated - self.stopped} of {self.score.outcomes} {_counted(self.agents)}"
+        often, outcomes = self.score.violated - self.stopped, self.score.outcomes
+        return (
+            f"{often} of {outcomes} jobs and conversations" if self.agents else f"{often} of {outcomes} jobs"
+        )
 
     @property
     def divergence(self) -> float:
