@@ -139,7 +139,7 @@ def _fault(settings: Settings, job: Job, request: Request, ruling: Ruling) -> Fa
             return Refusal.OWN_EDIT()
     elif ruling.answer == "revise" and request.kind == "gate" and job.order.is_raw:
         return Refusal.RAW(suffix=job.order.suffix)
-    if ruling.saved_as and not job.takes(ruling.saved_as.format):
+    if ruling.saved_as and not job.takes(ruling.saved_as):
         return Refusal.OTHER_FORMAT(suffix=job.order.suffix)
     if not ruling.reason.strip() and ruling.answer != "approve" and ruling.text is None:
         return Refusal.NO_REASON(answer=ruling.answer)

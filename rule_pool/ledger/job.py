@@ -14,6 +14,7 @@ from rule_pool.ledger.events.critics import Criticised, Reconsidered
 from rule_pool.records import STAGES, Contract, Format, Request, SavedAs, Stage, suffix_for
 from rule_pool.rules.selection import MEANING
 from rule_pool.system.errors import InputError
+from rule_pool.system.layout import RAW_SUFFIXES
 
 if TYPE_CHECKING:
     from rule_pool.ledger.store import Ledger, Logged
@@ -179,9 +180,11 @@ class Job:
                 word = {"by": cover.by or answer.by, "reason": cover.reason or answer.reason}
                 yield answer, cover.model_copy(update=word)
 
-    def takes(self, format: Format) -> bool:
-        """Whether a text in this format can stand in the file that the job publishes."""
-        own = FORMATS.get(self.order.suffix.lower())
+    def takes(self, saved_as: SavedAs) -> bool:
+        """Whether a text that was saved so can stand in the file that the job publishes."""
+        if self.order.is_raw or saved_as.suffix.lower() in RAW_SUFFIXES:
+            return saved_as.suffix.lower() == self.order.suffix.lower()
+        format, own = saved_as.format, FORMATS.get(self.order.suffix.lower())
         return format in (own, self.formats.get(self.revision)) or suffix_for(format) == self.order.suffix
 
     def in_own_format(self, text: str, saved_as: SavedAs | None) -> tuple[str, SavedAs | None]:

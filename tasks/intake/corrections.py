@@ -31,7 +31,7 @@ def as_correction(
             return order, []
         return _starting_from(order, Revised.given(text))
     earlier = load_job(workspace.ledger, live.job.id)
-    if saved_as and not earlier.takes(saved_as.format):
+    if saved_as and not earlier.takes(saved_as):
         hint = f"Give a text in its format, or withdraw {order.name} first."
         raise InputError(f"{live.order.file_name} is live, and this draft is in another format.", hint=hint)
     taken = terms_from(live.order, order) | {"suffix": live.order.suffix}
@@ -54,7 +54,7 @@ def as_its_page(
         return with_endings_of(draft, draft) if workspace.settings.publish.public_keys else draft, saved_as
     page = load_job(workspace.ledger, document.latest.job.id)
     saved_as = saved_as or SavedAs(format=page.formats[page.revision])
-    if not page.takes(saved_as.format):
+    if not page.takes(saved_as):
         return draft, saved_as
     draft, saved_as = page.in_own_format(draft, saved_as)
     assert saved_as
