@@ -1,13 +1,13 @@
 """Putting preferred terms in place without harming the markup around them."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from html import escape
 from itertools import pairwise
 
 from rule_pool.detectors.articles import article_before
 from rule_pool.documents import Block, Document, fold, parse
+from rule_pool.documents.links import OWN_ID
 from rule_pool.records import Evidence
 from rule_pool.text.folding import BREAK
 from rule_pool.text.offsets import Piece, with_pieces
@@ -18,7 +18,6 @@ _EMPHASIS = re.compile(r"[*_~]+|</?(?:b|i|u|em|strong|span|mark)>")
 _LONGEST_REPARSED = 20_000
 _PLACEHOLDER = "qxzq"
 _ARTICLE = re.compile(r"(?<![\w'’./-])(an?) [\"'“‘(]?\Z", re.IGNORECASE)
-_OWN_ID = re.compile(r"\{:? *+#")
 _PAUSES, _STOPS = set(",，、"), set(".!?;:。！？；：")
 
 
@@ -43,9 +42,9 @@ def fix_edits(document: Document, evidence: Iterable[Evidence], *, suggested: bo
 
 def _edits(document: Document, start: int, end: int, fix: str) -> list[Piece]:
     """The fix, after any change that it calls for in the article before it. Nothing, if either is unsafe."""
-    if not document.may_fix(start, end):
+    if not (blocks := document.blocks_at(start, start + 1)) or not document.may_fix(start, end):
         return []
-    block = _block_at(document, start)
+    block = blocks[-1]
     first, last = block.trace.derived(start), block.trace.derived(end)
     if _moves_an_anchor(document, block, block.text[first:last], fix):
         return []
@@ -74,7 +73,7 @@ def _moves_an_anchor(document: Document, block: Block, old: str, new: str) -> bo
     """Sites make a heading's address from its words, and any page anywhere may link to it."""
     if block.kind != "heading" or document.format == "html" or old.lower() == new.lower():
         return False
-    return not _OWN_ID.search(document.source[block.start : block.end + 200].splitlines()[0])
+    return not OWN_ID.search(document.source[block.start : block.end + 200].splitlines()[0])
 
 
 def _edit(document: Document, block: Block, start: int, end: int, fix: str) -> Piece | None:
@@ -108,13 +107,6 @@ def _deletion(source: str, start: int, end: int) -> Piece | None:
     if after in _PAUSES or (after in _STOPS and not follows_a_word):
         return None
     return "", start - before.endswith(" "), end
-
-
-def _block_at(document: Document, offset: int) -> Block:
-    index = bisect_right(document.blocks, offset, key=lambda block: block.start) - 1
-    while index > 0 and document.blocks[index].end <= offset:  # past alt text, to the block around it
-        index -= 1
-    return document.blocks[index]
 
 
 def _verified(document: Document, block: Block, start: int, end: int, fix: str) -> Piece | None:

@@ -1,8 +1,9 @@
 """The kinds of detector, told apart by the key that names each."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator
+from pydantic.alias_generators import to_snake
 
 from rule_pool.detectors.base import Check
 from rule_pool.detectors.forbid import Forbid
@@ -17,18 +18,19 @@ from rule_pool.detectors.spelling import Spelling
 from rule_pool.detectors.style import Style
 from rule_pool.system.validation import fold_name
 
-KINDS: dict[str, type[Check]] = {
-    "forbid": Forbid,
-    "replace": Replace,
-    "forbid_pattern": ForbidPattern,
-    "require_pattern": RequirePattern,
-    "length": Length,
-    "links": Links,
-    "require_sections": RequireSections,
-    "sources": Sources,
-    "spelling": Spelling,
-    "style": Style,
-}
+_Kind = (
+    Forbid
+    | Replace
+    | ForbidPattern
+    | RequirePattern
+    | Length
+    | Links
+    | RequireSections
+    | Sources
+    | Spelling
+    | Style
+)
+KINDS: dict[str, type[Check]] = {to_snake(kind.__name__): kind for kind in get_args(_Kind)}
 
 
 def read_detector(data: Any) -> Check:
@@ -43,16 +45,4 @@ def read_detector(data: Any) -> Check:
     return KINDS[named[0]].model_validate(data)
 
 
-Detector = Annotated[
-    Forbid
-    | Replace
-    | ForbidPattern
-    | RequirePattern
-    | Length
-    | Links
-    | RequireSections
-    | Sources
-    | Spelling
-    | Style,
-    BeforeValidator(read_detector),
-]
+Detector = Annotated[_Kind, BeforeValidator(read_detector)]

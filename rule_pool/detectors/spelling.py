@@ -12,6 +12,7 @@ from rule_pool.detectors.terms import Hit, splits_a_compound
 from rule_pool.documents import fold
 from rule_pool.records import Evidence
 from rule_pool.text.sentences import opens_sentence
+from rule_pool.text.vocabulary import FUNCTION, is_everyday
 
 _LEAD_IN = re.compile(r"[:：—][\W\d]*\Z")
 _MOST_PARTS = 4
@@ -59,8 +60,6 @@ class Spelling(Check):
 @cache
 def _variants(accepted: str) -> set[str]:
     """Its parts joined in each other way and, for one word, that word split in two."""
-    from rule_pool.detectors.conventions.vocabulary import FUNCTION
-
     word = fold(accepted)
     parts = re.split("[ -]", word)
     variants = {word}
@@ -86,8 +85,6 @@ def _opens(hit: Hit) -> bool:
 
 
 def _has_right_case(accepted: str, hit: Hit) -> bool:
-    from rule_pool.detectors.conventions.vocabulary import is_everyday
-
     _, block, start, end = hit
     found = block.text[start:end]
     if re.findall(r"\w", found) == re.findall(r"\w", accepted):

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Self
 
 from pydantic import Field, PositiveInt, model_validator
 
-from rule_pool.detectors.base import Check, Place, Scan, Terms, is_in
+from rule_pool.detectors.base import Check, Place, Scan, Terms
 from rule_pool.records import Evidence
 from rule_pool.system.validation import Name
+from rule_pool.text.offsets import Spans
 
 if TYPE_CHECKING:
     from rule_pool.detectors.conventions.convention import Convention
@@ -42,12 +43,11 @@ class Style(Check):
         return not self.convention.reads_markup and scan.is_in_a_name(found, "likely")
 
     def find(self, scan: Scan) -> Iterator[Evidence]:
-        document = scan.document
-        spared = [hit.block.trace.origin(hit.start, hit.end) for hit in scan.terms.find(self.exceptions)]
-        places = [(block.start, block.end) for block in document.blocks if is_in(block, "heading")]
+        spared = Spans(hit.block.trace.origin(hit.start, hit.end) for hit in scan.terms.find(self.exceptions))
+        headings = Spans((block.start, block.end) for block in scan.units("heading"))
         for evidence in self.convention.find(scan, self.max or 0):
-            start, end = document.span(evidence)
-            if self.place == "heading" and not any(first <= start < last for first, last in places):
-                continue
-            if not any(first < end and start < last for first, last in spared):
+            start, end = scan.document.span(evidence)
+            if (self.place == "document" or headings.overlap(start, start + 1)) and not spared.overlap(
+                start, end
+            ):
                 yield evidence

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import accumulate, product
+from itertools import product
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
@@ -13,7 +12,7 @@ from ahocorasick_rs import AhoCorasick
 from rule_pool.documents import Block, Document, fold
 from rule_pool.text.folding import has_han, is_han
 from rule_pool.text.lookalikes import simplified, unstarred
-from rule_pool.text.offsets import Span
+from rule_pool.text.offsets import Span, Spans
 
 _JOINT = re.compile("(?<=[A-Za-z0-9])[ ‐‑-](?=[A-Za-z])")
 
@@ -54,12 +53,11 @@ class TermIndex:
             if self._folded[term] in spans
             for start, end in spans[self._folded[term]]
         ]
-        excepted = sorted(span for phrase in outside for span in spans.get(self._folded[phrase], ()))
-        reach = [0, *accumulate((end for _, end in excepted), max)]
+        excepted = Spans(span for phrase in outside for span in spans.get(self._folded[phrase], ()))
         done = 0
         for start, negated_end, _, term in sorted(hits):
             end = -negated_end
-            if start >= done and reach[bisect_right(excepted, start, key=lambda span: span[0])] < end:
+            if start >= done and not excepted.cover(start, end):
                 hit = Hit(term, *self._document.locate(*self._document.folded_prose.origin(start, end)))
                 if not match_case or _capitals(term) == _capitals(hit.block.text[hit.start : hit.end]):
                     done = end

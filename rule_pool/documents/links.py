@@ -17,7 +17,7 @@ _ATTRIBUTE = re.compile(
 )
 _TAG = re.compile(r"<[A-Za-z][^<>]*>")
 _BARE = re.compile(rf"{HIDDEN}+")
-_OWN_ID = re.compile(r"\{:? *#([^\s{}]+)[^{}\n]*\}")
+OWN_ID = re.compile(r"\{:? *#([^\s{}]+)[^{}\n]*\}")
 
 
 class Link(NamedTuple):
@@ -46,7 +46,7 @@ def links_in(document: Document) -> list[Link]:
 def anchors_in(document: Document) -> set[str]:
     """Each as `anchor_key` gives it."""
     anchors = {link.target for name, link in _attributes(document) if name in ("id", "name")}
-    anchors.update(_OWN_ID.findall(document.source))
+    anchors.update(OWN_ID.findall(document.source))
     seen: Counter[str] = Counter()
     for heading in (block.text for block in document.blocks if block.kind in ("heading", "title")):
         key = anchor_key(heading)

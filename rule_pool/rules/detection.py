@@ -1,6 +1,5 @@
 """Running every rule's detectors over a document."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 
@@ -11,6 +10,7 @@ from rule_pool.rules.allowances import with_allowances
 from rule_pool.rules.observations import observation
 from rule_pool.rules.rule import Rule
 from rule_pool.text.language import Language, is_foreign
+from rule_pool.text.offsets import Spans
 from rule_pool.text.shorten import clipped
 
 Sieve = Callable[[str, Sequence[Evidence]], list[Evidence]]
@@ -45,7 +45,7 @@ def _observe(rule: Rule, scan: Scan, new: Sieve | None, in_names: bool) -> Obser
             notes.append(str(error))
             unfinished = True
     findings = sorted(found, key=lambda evidence: (evidence.line, evidence.column))
-    if rule.language:
+    if rule.language and findings:
         findings = _in_language(findings, document, rule.language)
     seen = observation(rule, "violated" if findings else "applied", " ".join(notes), findings)
     seen = with_allowances(document, rule, seen)
@@ -73,11 +73,7 @@ def _as_suggestion(evidence: Evidence) -> Evidence:
 
 def _in_language(findings: list[Evidence], document: Document, language: Language) -> list[Evidence]:
     """On a page in two languages, each one's rules leave the other's passages alone."""
-    foreign = [block for block in document.blocks if is_foreign(block.prose, language)] if findings else []
-
-    def stands(evidence: Evidence) -> bool:
-        start, end = document.span(evidence)
-        before = bisect_right(foreign, start, key=lambda block: block.start)
-        return not (evidence.quote and before and end <= foreign[before - 1].end)
-
-    return list(filter(stands, findings))
+    foreign = Spans(
+        (block.start, block.end) for block in document.blocks if is_foreign(block.prose, language)
+    )
+    return [one for one in findings if not (one.quote and foreign.cover(*document.span(one)))]

@@ -1,7 +1,7 @@
 """Edits to `rules.yaml` and to rulebooks, from text to text. The rest stays byte for byte."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import yaml
@@ -13,6 +13,7 @@ from rule_pool.rules.rulebook import Rulebook
 from rule_pool.rules.yaml_lines import Node, read_yaml
 from rule_pool.system.errors import InputError
 from rule_pool.text.line_endings import with_endings_of
+from rule_pool.text.offsets import Piece, with_pieces
 
 Fields = Mapping[str, Any]
 """Keys of an entry, with plain values or models such as detectors."""
@@ -25,14 +26,16 @@ def set_fields(manifest: str, rule_id: str, fields: Fields) -> str:
 
 def update_entries(manifest: str, changes: Mapping[str, Fields]) -> str:
     """`set_fields` for many entries at once, by id."""
-    nodes = {entry_id(node).upper(): node for node in entry_nodes(manifest)}
-    edits = []
+    nodes = {
+        str(id[1].value).strip().upper(): node for node in entry_nodes(manifest) if (id := node.pair("id"))
+    }
+    edits: list[Piece] = []
     for rule_id, fields in changes.items():
         if rule_id.upper() not in nodes:
             raise InputError(f"No rule has the id {rule_id!r}.", where=MANIFEST_FILE)
-        node = nodes[rule_id.upper()]
-        edits.append((node.start, *_edited(manifest, node, _plain(fields))))
-    return _spliced(manifest, [(start, end, with_endings_of(manifest, text)) for start, end, text in edits])
+        edits += _edits(manifest, nodes[rule_id.upper()], _plain(fields))
+    edits.sort(key=lambda edit: edit[1:])
+    return with_pieces(manifest, ((with_endings_of(manifest, new), start, end) for new, start, end in edits))
 
 
 def add_entry(manifest: str, *entries: Fields) -> str:
@@ -69,9 +72,9 @@ def replace_rule_text(rulebook: str, anchor: str, item: str, text: str) -> str:
     return rulebook[:start] + with_endings_of(rulebook, text) + rulebook[end:]
 
 
-def append_section(rulebook: str, title: str, text: str, level: int = 2) -> tuple[str, str]:
+def append_section(rulebook: str, title: str, text: str) -> tuple[str, str]:
     """The rulebook with one more section, and that section's anchor."""
-    section = f"{'#' * level} {' '.join(title.split())}\n\n{text.strip()}\n"
+    section = f"## {' '.join(title.split())}\n\n{text.strip()}\n"
     gap = "\n" if rulebook.strip() and not re.search(r"\n\r?\n\Z", rulebook) else ""
     before = _ended(rulebook) + with_endings_of(rulebook, gap)
     edited = before + with_endings_of(rulebook, section)
@@ -85,38 +88,29 @@ def as_yaml(fields: Fields) -> str:
     return _block(fields, "")
 
 
-def entry_id(node: Node) -> str:
-    pair = node.pair("id")
-    return str(pair[1].value).strip() if pair else ""
-
-
-def _edited(manifest: str, node: Node, fields: dict[str, Any]) -> tuple[int, str]:
-    """Where an entry ends, and its new text."""
+def _edits(manifest: str, node: Node, fields: dict[str, Any]) -> Iterator[Piece]:
+    margin = " " * _column(manifest, node.start if node.flow else node.children[0].start)
     if node.flow:
         merged = {key.strip().lower(): value for key, value in node.value.items()} | fields
-        margin = " " * _column(manifest, node.start)
-        kept = "".join(f"{comment}\n{margin}" for comment in _comments(manifest, node))
-        return node.end, kept + _dump({key: value for key, value in merged.items() if value is not None})
-    margin = " " * _column(manifest, node.children[0].start)
-    end = _line_end(manifest, _last(manifest, node))
-    edits = []
-    added = {key: value for key, value in fields.items() if value is not None and not node.pair(key)}
-    if added:
-        edits.append((end, end, f"\n{margin}{_block(added, margin)}"))
+        entry = _dump({key: value for key, value in merged.items() if value is not None})
+        yield f"\n{margin}".join([*_comments(manifest, node), entry]), node.start, node.end
+        return
+    if added := {key: value for key, value in fields.items() if value is not None and not node.pair(key)}:
+        end = _line_end(manifest, _last(manifest, node))
+        yield f"\n{margin}{_block(added, margin)}", end, end
     for key, value in fields.items():
         if pair := node.pair(key):
             start, stop = pair[0].start, _last(manifest, pair[1])
             if value is not None:
-                kept = "".join(f"{comment}\n{margin}" for comment in _comments(manifest, *pair))
-                edits.append((start, stop, kept + _block({key: value}, margin)))
-            elif pair[0] is node.children[0]:  # it shares its line with the dash
-                edits.append((start, node.children[2].start, ""))
-            else:
-                edits.append(
-                    (len(manifest[:start].rstrip(" ").rstrip("\r\n")), _line_end(manifest, stop), "")
+                yield (
+                    f"\n{margin}".join([*_comments(manifest, *pair), _block({key: value}, margin)]),
+                    start,
+                    stop,
                 )
-    shifted = [(start - node.start, stop - node.start, new) for start, stop, new in edits]
-    return end, _spliced(manifest[node.start : end], shifted)
+            elif pair[0] is node.children[0]:  # it shares its line with the dash
+                yield "", start, node.children[2].start
+            else:
+                yield "", len(manifest[:start].rstrip(" ").rstrip("\r\n")), _line_end(manifest, stop)
 
 
 def _comments(manifest: str, *nodes: Node) -> list[str]:
@@ -130,12 +124,6 @@ def _comments(manifest: str, *nodes: Node) -> list[str]:
             between.append(manifest[done : node.start])
             done = node.end
     return re.findall(r"#[^\r\n]*", "\n".join([*between, manifest[done:end]]))
-
-
-def _spliced(text: str, edits: list[tuple[int, int, str]]) -> str:
-    for start, end, new in sorted(edits, reverse=True):
-        text = text[:start] + new + text[end:]
-    return text
 
 
 def _plain(fields: Fields) -> dict[str, Any]:

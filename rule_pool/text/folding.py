@@ -127,6 +127,4 @@ class Folded(Trace):
     """A folded text that knows where each of its characters came from."""
 
     def __init__(self, original: str) -> None:
-        pieces = _pieces(original)
-        super().__init__(pieces)
-        self.text = "".join([piece[0] for piece in pieces])
+        super().__init__(_pieces(original))

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from rule_pool.text.folding import is_han
-from rule_pool.text.offsets import Substituted
+from rule_pool.text.offsets import Trace, substituted
 
 _INVISIBLE = "\xad\u034f\u200b-\u200f\u202a-\u202e\u2060-\u2064\u2066-\u2069\ufeff"
 _ODD_SPACES = "\t\xa0\u1680\u2000-\u200a\u202f\u205f\u3000"
@@ -27,9 +27,9 @@ _RADICALS = dict(
 """Text copied from a PDF has radicals for whole characters. Unicode gives these ones no normal form."""
 
 
-def unstarred(text: str) -> Substituted:
+def unstarred(text: str) -> Trace:
     """Without the stars of emphasis that did not take, as in `**第一。**好`. That of `2*3` stays."""
-    return Substituted(text, _STRAY_MARKS, lambda _: "")
+    return substituted(text, _STRAY_MARKS, lambda _: "")
 
 
 def _plain(found: re.Match[str]) -> str:
@@ -39,14 +39,14 @@ def _plain(found: re.Match[str]) -> str:
 
 
 @lru_cache(maxsize=2048)  # every pattern asks about the same blocks
-def evened(text: str, *, simplify: bool) -> Substituted | None:
+def evened(text: str, *, simplify: bool) -> Trace | None:
     """With one plain space for each gap, plain hyphens, letters and digits, and nothing invisible.
 
     Nothing, if the text is even already.
     """
     if text.isascii() and "  " not in text and "\t" not in text:
         return None
-    result = Substituted(simplified(text) if simplify else text, _UNEVEN, _plain)
+    result = substituted(simplified(text) if simplify else text, _UNEVEN, _plain)
     return None if result.text == text else result
 
 

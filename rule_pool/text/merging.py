@@ -9,6 +9,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise, product
 from typing import NamedTuple
 
+from rule_pool.text.line_endings import with_endings_of
 from rule_pool.text.sentences import sentence_spans
 
 _FRAME = re.compile(
@@ -45,7 +46,7 @@ def merged(base: str, ours: str, theirs: str) -> str | None:
     text = "".join(before)
     if undone(base, text, theirs) or undone(base, text, ours):  # one moved what the other took out
         return None
-    return text.replace("\n", "\r\n") if "\r\n" in ours else text
+    return with_endings_of(ours, text)
 
 
 def undone(base: str, text: str, theirs: str) -> list[str]:

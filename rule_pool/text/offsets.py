@@ -23,6 +23,10 @@ class Trace:
         self._pieces = pieces
 
     @cached_property
+    def text(self) -> str:
+        return "".join([piece[0] for piece in self._pieces])
+
+    @cached_property
     def _offsets(self) -> list[int]:
         return [0, *accumulate([len(piece[0]) for piece in self._pieces])]
 
@@ -58,6 +62,10 @@ class Spans:
     def overlap(self, start: int, end: int) -> bool:
         return self._reach[bisect_left(self._starts, end)] > start
 
+    def cover(self, start: int, end: int) -> bool:
+        """Whether one of them holds all of it."""
+        return self._reach[bisect_right(self._starts, start)] >= end
+
 
 def with_pieces(text: str, pieces: Iterable[Piece]) -> str:
     """With each in place of what it stands for. They come in order, and do not overlap."""
@@ -77,20 +85,16 @@ def continuation_bytes(text: str) -> Sequence[int]:
     return array("I", map(add, accumulate(map(len, runs)), count()))
 
 
-class Substituted(Trace):
-    """A text with each match of a pattern replaced, as by `re.sub`."""
-
-    def __init__(self, original: str, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> None:
-        pieces: list[Piece] = []
-        done = 0
-        for found in pattern.finditer(original):
-            pieces += (original[done : found.start()], done, found.start()), (new(found), *found.span())
-            done = found.end()
-        pieces.append((original[done:], done, len(original)))
-        super().__init__(pieces)
-        self.text = "".join([text for text, _, _ in pieces])
+def substituted(text: str, pattern: re.Pattern[str], new: Callable[[re.Match[str]], str]) -> Trace:
+    """With each match of a pattern replaced, as by `re.sub`."""
+    pieces: list[Piece] = []
+    done = 0
+    for found in pattern.finditer(text):
+        pieces += (text[done : found.start()], done, found.start()), (new(found), *found.span())
+        done = found.end()
+    return Trace([*pieces, (text[done:], done, len(text))])
 
 
-def with_line_feeds(text: str) -> Substituted:
+def with_line_feeds(text: str) -> Trace:
     """With every line ending as LF, so that `$` and `\\n` in a pattern mean the same in any file."""
-    return Substituted(text, _RETURN, lambda _: "\n")
+    return substituted(text, _RETURN, lambda _: "\n")

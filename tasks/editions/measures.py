@@ -7,10 +7,10 @@ from functools import cached_property
 from typing import NamedTuple
 from unicodedata import normalize
 
-from rule_pool.detectors.conventions.vocabulary import KNOWN_ACRONYMS, is_everyday
 from rule_pool.text.folding import has_han
 from rule_pool.text.quantities import Figure, figures_in
 from rule_pool.text.units import THINGS, lowered, spelled, units_between, units_named
+from rule_pool.text.vocabulary import KNOWN_ACRONYMS, is_everyday
 from tasks.editions.matching import pair_off
 
 _PERIODS = (

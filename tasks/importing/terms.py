@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from itertools import product
 
 from rule_pool.detectors.base import Scan
-from rule_pool.detectors.conventions.vocabulary import FUNCTION, is_everyday
 from rule_pool.detectors.kinds import read_detector
 from rule_pool.documents import Document, fold, parse
 from rule_pool.records import Evidence
@@ -14,6 +13,7 @@ from rule_pool.text.blotting import letters
 from rule_pool.text.folding import HAN, has_han
 from rule_pool.text.sentences import count_words
 from rule_pool.text.shorten import clipped
+from rule_pool.text.vocabulary import FUNCTION, is_everyday
 from tasks.importing.columns import FLAGS, Columns, is_approved
 from tasks.importing.markers import is_directive
 from tasks.importing.report import Check, filled
@@ -34,8 +34,8 @@ _PRONOUNS = {"i", "we", "you", "he", "she", "they", "them", "their", "us", "our"
 
 
 class Terms:
-    def __init__(self, *, inflected: bool = False) -> None:
-        self.inflected = inflected
+    def __init__(self) -> None:
+        self.inflected = False
         self.replace: dict[str, str] = {}
         self.forbid: dict[str, str] = {}
         """Each with the guide's advice, if it gives any."""

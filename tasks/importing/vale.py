@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from rule_pool.detectors import Detector
-from rule_pool.detectors.conventions.vocabulary import is_everyday
 from rule_pool.documents.formats.markdown import escape_markdown
 from rule_pool.rules.yaml_lines import read_yaml
 from rule_pool.system.files import read_text
+from rule_pool.text.vocabulary import is_everyday
 from tasks.importing.report import Candidate, Check, Found, Skipped, filled
 from tasks.importing.terms import is_term
 

@@ -72,3 +72,8 @@ def test_terms_may_match_case_take_other_forms_and_carry_a_message():
     assert found("Utilize it, utilizing all.", **swap) == [("Utilize", "Use"), ("utilizing", None)]
     for check in ({"forbid": ["very"]}, {"forbid_pattern": "(?i)ver."}):
         assert seen("Very.", **check, message="Cut '%s'.").evidence[0].note == "Cut 'Very'."
+
+
+def test_a_rule_for_english_leaves_all_of_a_chinese_paragraph_that_has_a_picture():
+    rule = Rule(id="A", source="a", text="a", version="1", language="en", check=[{"style": "no-semicolons"}])
+    assert detect(parse("如图 ![架构](a.png) 所示；见下文。"), [rule])[0].evidence == ()

@@ -33,7 +33,7 @@ SPEAKERS = """
     ruleproof/web/starting.py ruleproof/web/document_list.py
 """
 NOT_FOR_EDITORS = """
-    rule_pool/detectors/conventions/vocabulary.py rule_pool/detectors/kinds.py rule_pool/health/golden.py
+    rule_pool/detectors/kinds.py rule_pool/health/golden.py
     rule_pool/health/history.py gates/decision/instructions.py tasks/stages/purpose.py
     tasks/evolution/extraction.py tasks/evolution/candidates.py
 """

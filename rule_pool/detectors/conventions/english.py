@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from rule_pool.detectors.base import Scan
+from rule_pool.detectors.base import LABELS, Scan
 from rule_pool.detectors.conventions.convention import Convention, Match, finding, pattern
-from rule_pool.detectors.conventions.vocabulary import AMERICAN, KNOWN_ACRONYMS, MINOR, is_everyday
 from rule_pool.documents import Block
 from rule_pool.records import Evidence
+from rule_pool.text.vocabulary import AMERICAN, KNOWN_ACRONYMS, MINOR, is_everyday
 
 _ACRONYM = r"(?<![A-Za-z\d_./@#-])([A-Z]{2,6})s?(?![A-Za-z\d_/]|[.-][A-Za-z\d]| \d)"
 _NOUN = (
@@ -31,12 +31,7 @@ def _undefined_acronyms(scan: Scan, _: int) -> Iterator[Evidence]:
     lower_case = set(re.findall(r"\b[a-z]{4,6}\b", prose))
     for found in re.finditer(_ACRONYM, prose):
         name = found[1]
-        if name in seen or scan.document.locate(*found.span())[0].kind in (
-            "heading",
-            "title",
-            "description",
-            "cell",
-        ):
+        if name in seen or scan.document.locate(*found.span())[0].kind in LABELS:
             continue
         seen.add(name)
         shouted = is_everyday(name) or name.lower() in lower_case or re.fullmatch("[IVX]+", name)

@@ -5,26 +5,14 @@ from collections.abc import Callable, Iterator
 
 from rule_pool.detectors.base import HEADINGS, Scan
 from rule_pool.detectors.conventions.convention import END, Convention, pattern
-from rule_pool.detectors.conventions.vocabulary import FUNCTION, MINOR, is_everyday
 from rule_pool.documents import Block
 from rule_pool.records import Evidence
 from rule_pool.text.language import language_of
+from rule_pool.text.vocabulary import FUNCTION, MINOR, is_everyday, word_set
 
 _WORD = re.compile(r"(?<![\w.@/'’-])[A-Za-z][\w'’]*+(?![./]\w)")
 _FRESH_START = re.compile(r"(?:^[\W\d]*+|[:.?!—–|(\"“]\s*| - )\Z")
-_PREPOSITIONS = {
-    "with",
-    "from",
-    "into",
-    "onto",
-    "over",
-    "upon",
-    "than",
-    "about",
-    "between",
-    "through",
-    "without",
-}
+_PREPOSITIONS = word_set("with from into onto over upon than about between through without")
 """Style manuals differ on whether title case gives these a capital."""
 
 Judge = Callable[[Scan, list[Block]], Iterator[Evidence]]

@@ -71,11 +71,7 @@ def _later_titles(scan: Scan, _: int) -> Iterator[Span]:
 
 
 def _skipped_levels(scan: Scan, _: int) -> Iterator[Span]:
-    previous = 6
-    for level, span in _headings(scan):
-        if level > previous + 1:
-            yield span
-        previous = level
+    return (span for (previous, _), (level, span) in pairwise(_headings(scan)) if level > previous + 1)
 
 
 def _too_deep(scan: Scan, most: int) -> Iterator[Span]:

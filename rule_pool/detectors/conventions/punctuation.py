@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rule_pool.detectors.base import Scan
-from rule_pool.detectors.conventions.convention import START, Convention, Match, finding, pattern
+from rule_pool.detectors.conventions.convention import START, Convention, Match, pattern
 from rule_pool.documents import Block
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
@@ -65,11 +65,6 @@ def _unended(scan: Scan, _: int) -> Iterator[Evidence]:
             yield scan.document.evidence(sentence.start, sentence.end, "End the sentence with a full stop.")
 
 
-def _double_spaces(scan: Scan, _: int) -> Iterator[Evidence]:
-    for found in re.finditer(r"[.?!] {2,}(?=[^\s\0])", scan.document.prose):
-        yield finding(scan, found, "Put one space after a sentence.", found[0][:2])
-
-
 def _long_paragraphs(scan: Scan, most: int) -> Iterator[Evidence]:
     for block in scan.document.blocks:
         if (count := len(block.sentences)) > most:
@@ -105,7 +100,9 @@ CONVENTIONS = {
         r"(?<=[a-z,] )&(?= [a-z])|(?<=\b[a-z]{3} )&(?= )", 'Write "and", not "&".', partial=True
     ),
     "no-emoji": pattern(rf"{_EMOJI}(?:{_EMOJI}|[\u200d\ufe0f])*", "Use no emoji."),
-    "one-space-after-sentences": Convention(_double_spaces, "Put one space after a sentence."),
+    "one-space-after-sentences": pattern(
+        r"[.?!] {2,}(?=[^\s\0])", "Put one space after a sentence.", lambda found: found[0][:2]
+    ),
     "full-stops": Convention(_unended, "End a paragraph with a full stop.", partial=True),
     "serial-comma": pattern(
         rf", (?P<item>{_ITEM}) (?:and|or)(?= {_WORD})(?! (?:then|so|I|we|you|it|they)\b)",

@@ -5,7 +5,6 @@ and math are hidden after parsing, when code can no longer be mistaken for them.
 """
 
 import re
-from functools import cache
 
 from rule_pool.documents.blocks import HIDDEN, Builder
 from rule_pool.text.folding import BREAK
@@ -61,11 +60,6 @@ _STATEMENT = (
 _MDX_CODE = rf"(?<![^\0])(?:{_STATEMENT})(?:[^\0{{]|{_BRACES}|\{{)*+|{_TAG}|{_BRACES}"
 
 
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern)
-
-
 def as_commonmark(text: str) -> str:
     """An admonition becomes a list item, which takes the same indented body. Marker lines become rules."""
 
@@ -85,7 +79,7 @@ def mdx_as_markdown(text: str) -> str:
     def as_rule(line: re.Match[str]) -> str:
         return line[0] if "```" in line[0] else "___".ljust(len(line[0]))
 
-    return _compiled(_MDX_LINE).sub(as_rule, unindented("\n" + text))[1:]
+    return re.sub(_MDX_LINE, as_rule, unindented("\n" + text))[1:]
 
 
 def unindented(text: str) -> str:
@@ -128,15 +122,15 @@ def hide_templates(builder: Builder, *, mdx: bool) -> None:
 
     joined = shown = BREAK.join([block.prose.replace(BREAK, HIDDEN) for block in builder.blocks])
     if mdx:
-        shown = _compiled(_MDX_CODE).sub(hidden, shown)
+        shown = re.sub(_MDX_CODE, hidden, shown)
     if "{" in shown or "$" in shown or "[[" in shown:
-        shown = _compiled(_TEMPLATE).sub(hidden, shown)
+        shown = re.sub(_TEMPLATE, hidden, shown)
     if shown == joined and "import " not in shown:
         return
     kept = []
     for block, prose in zip(builder.blocks, shown.split(BREAK), strict=True):
         is_code = prose != block.prose and not prose.strip(HIDDEN + " ")
-        if is_code or (prose.startswith("import ") and _compiled(_IMPORT).fullmatch(block.prose)):
+        if is_code or (prose.startswith("import ") and re.fullmatch(_IMPORT, block.prose)):
             builder.skipped.append((block.start, block.end, "a template or formula"))
         else:
             block.prose = prose

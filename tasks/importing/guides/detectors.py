@@ -6,10 +6,10 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from rule_pool.detectors.conventions import CONVENTIONS, OPPOSITES, markup
-from rule_pool.detectors.conventions.vocabulary import is_everyday
 from rule_pool.documents import fold, parse
 from rule_pool.rules.rulebook import Item, Rulebook
 from rule_pool.text.language import language_of
+from rule_pool.text.vocabulary import is_everyday
 from tasks.importing.columns import columns_of, has_term_column
 from tasks.importing.guides.conventions import recognise
 from tasks.importing.guides.examples import Example, labelled

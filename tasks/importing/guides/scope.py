@@ -2,8 +2,8 @@
 
 import re
 
-from rule_pool.detectors.conventions.vocabulary import FUNCTION, word_set
 from rule_pool.text.folding import has_han
+from rule_pool.text.vocabulary import FUNCTION, word_set
 
 _TURNING = word_set("against without off out up than some most may can could within")
 _KNOWN = (FUNCTION - _TURNING) | word_set(

@@ -1,4 +1,4 @@
-"""Words that the English conventions need to know. These lists were written by a model."""
+"""English words by kind: small, everyday, well known or spelt two ways. These lists were written by a model."""
 
 import re
 
