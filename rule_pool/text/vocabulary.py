@@ -9,6 +9,8 @@ def word_set(text: str) -> frozenset[str]:
 
 MINOR = word_set("a an the and but or nor for so yet as at by in of off on out per to up via vs")
 """Left in lower case by title case."""
+PREPOSITIONS = word_set("with from into onto over upon than about between through without")
+"""Style manuals differ on whether title case gives these a capital."""
 FUNCTION = MINOR | word_set(
     """
     about above across after against all also am any are around be before behind below between both can could

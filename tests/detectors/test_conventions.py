@@ -5,7 +5,7 @@ import yaml
 from pydantic import ValidationError
 
 from rule_pool.detectors import apply_fixes
-from rule_pool.detectors.conventions import CONVENTIONS
+from rule_pool.detectors.conventions import CONVENTIONS, chinese
 from rule_pool.documents import parse
 from rule_pool.rules.detection import detect
 from rule_pool.rules.rule import Rule
@@ -77,3 +77,16 @@ def test_terms_may_match_case_take_other_forms_and_carry_a_message():
 def test_a_rule_for_english_leaves_all_of_a_chinese_paragraph_that_has_a_picture():
     rule = Rule(id="A", source="a", text="a", version="1", language="en", check=[{"style": "no-semicolons"}])
     assert detect(parse("如图 ![架构](a.png) 所示；见下文。"), [rule])[0].evidence == ()
+
+
+@pytest.mark.parametrize("name", chinese.CONVENTIONS)
+def test_a_convention_for_chinese_leaves_english_sentences_as_they_are(name):
+    english = (
+        'She said “red”! It is “fine”, he said “so”. The word 你好, or "您好", is in Beijing (北京) 3 times. '
+        "It rose by 3-5% and the 「x」 is “好”."
+    )
+    assert found(f"{english}\n\n好。{english}", style=name, max=30 if name == "clause-length" else None) == []
+
+
+def test_a_chinese_sentence_may_be_mostly_names():
+    assert found("用 Helm Chart Operator Kit, 即可。", style="full-width-punctuation") == [(", ", "，")]

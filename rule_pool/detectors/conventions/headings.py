@@ -8,12 +8,10 @@ from rule_pool.detectors.conventions.convention import END, Convention, pattern
 from rule_pool.documents import Block
 from rule_pool.records import Evidence
 from rule_pool.text.language import language_of
-from rule_pool.text.vocabulary import FUNCTION, MINOR, is_everyday, word_set
+from rule_pool.text.vocabulary import FUNCTION, MINOR, PREPOSITIONS, is_everyday
 
 _WORD = re.compile(r"(?<![\w.@/'’-])[A-Za-z][\w'’]*+(?![./]\w)")
 _FRESH_START = re.compile(r"(?:^[\W\d]*+|[:.?!—–|(\"“]\s*| - )\Z")
-_PREPOSITIONS = word_set("with from into onto over upon than about between through without")
-"""Style manuals differ on whether title case gives these a capital."""
 
 Judge = Callable[[Scan, list[Block]], Iterator[Evidence]]
 
@@ -58,7 +56,7 @@ def _not_sentence_case(scan: Scan, headings: list[Block]) -> Iterator[Evidence]:
 def _not_title_case(scan: Scan, headings: list[Block]) -> Iterator[Evidence]:
     for heading in headings:
         small = (word for word in _WORD.findall(heading.prose) if re.fullmatch("[a-z'’]{2,}", word))
-        if word := next((word for word in small if word not in MINOR | _PREPOSITIONS), None):
+        if word := next((word for word in small if word not in MINOR | PREPOSITIONS), None):
             note = f'Use title case: "{word}" needs a capital.'
             yield scan.document.evidence(heading.start, heading.end, note)
 
