@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rule_pool.documents.formats.losses import Losses
 from rule_pool.documents.reading import format_of, read_as_markdown, read_source
 from rule_pool.records import SavedAs
+from rule_pool.system.layout import RAW_SUFFIXES
 
 
 class Draft(NamedTuple):
@@ -14,6 +15,8 @@ class Draft(NamedTuple):
 
 
 def read_draft(path: Path, encoding: str | None = None) -> Draft:
+    if path.suffix.lower() in RAW_SUFFIXES:
+        return Draft(read_source(path, encoding), SavedAs(format="text", suffix=path.suffix))
     losses = Losses()
     text, format = read_as_markdown(path, encoding, losses=losses), format_of(path)
     is_converted = format == "html" or path.suffix.lower() == ".docx"
