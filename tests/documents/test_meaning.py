@@ -349,3 +349,8 @@ def test_however_text_is_set_it_reads_the_same_and_what_is_struck_stays_struck(r
     assert page.get_text().split() == f"a {text_of(runs)}".split()
     struck = "".join(tag.get_text() for tag in page("del"))
     assert re.sub(" ", "", struck) == re.sub(" ", "", text_of(run for run in runs if run.look.struck))
+
+
+def test_a_stray_bracket_after_a_mark_does_not_stop_a_page_from_being_read(tmp_path):
+    (tmp_path / "a.html").write_text("<p>One<![2]> two</p><p><![if !supportLists]>a. <![endif]>Three</p>")
+    assert read_as_markdown(tmp_path / "a.html") == "One two\n\na. Three\n"

@@ -16,6 +16,8 @@ from rule_pool.system.errors import InputError
 
 
 def html_to_markdown(source: str, where: object, losses: Losses | None = None) -> str:
+    # A browser takes a stray `<![` for a comment, where the parser would give up.
+    source = re.sub(r"(?i)<!\[(?!CDATA\[)", "<!?[", source)
     with warnings.catch_warnings(action="ignore", category=UnusualUsageWarning):  # advice for programmers
         page = BeautifulSoup(source, "html.parser")
     converter = _Converter(heading_style=ATX, bullets="-", escape_misc=False, table_infer_header=True)
