@@ -122,7 +122,9 @@ def test_adopting_again_follows_a_page_that_was_renamed_unless_it_was_approved(s
     for name in ("en/a", "zh/a", "b"):
         (site.root / f"docs/{name}.md").rename(site.root / f"docs/{name}2.md")
     assert "Start with: ruleproof adopt docs" in site.cli("recheck").stdout
-    assert [one["path"] for one in site.adopt()["left"]] == ["b.md"]
+    assert "no longer live: en/a, zh/a." in site.cli("adopt", "docs", "--dry-run").stdout
+    report = site.adopt()
+    assert (report["gone"], [one["path"] for one in report["left"]]) == (["en/a", "zh/a"], ["b.md"])
     site.withdraw("b")
     assert (live(), site.cli("recheck").exit_code) == (["b2", "en/a2", "zh/a2"], 0)
     assert "removed or renamed" in site.cli("audit", "--csv").stdout

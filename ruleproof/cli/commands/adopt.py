@@ -83,6 +83,7 @@ def _report(plan: "Adoption") -> dict[str, Any]:
         "pages": len(plan.pages),
         "adopted": [name for name in plan.orders if name not in plan.documents],
         "changed": [name for name in plan.orders if name in plan.documents],
+        "gone": [version.order.name for version in plan.gone],
         "pairs": [
             {"original": tie.of, "edition": name, "differences": differences[name]}
             for name, tie in plan.editions.items()
@@ -94,6 +95,8 @@ def _report(plan: "Adoption") -> dict[str, Any]:
 
 def _print(plan: "Adoption", report: dict[str, Any]) -> None:
     say(f"Pages: {report['pages']:,}. New: {len(report['adopted']):,}. Changed: {len(report['changed']):,}.")
+    if report["gone"]:
+        say(f"Removed or renamed, so no longer live: {some_of(report['gone'], _SHOWN)}.")
     backlog = [one for one in report["rules"] if one["pages"]]
     rows = ([one[key] for key in ("rule_id", "name", "risk", "pages", "findings")] for one in backlog)
     print_table(("Rule", "Name", "Risk", "Pages", "Findings"), rows, "In the pages that nobody has approved")
