@@ -28,7 +28,6 @@ from tasks.models.replies import (
     Item,
     UnusableReplyError,
     ask_about_each,
-    ask_and_repair,
     entries,
     group_by_number,
 )
@@ -184,35 +183,27 @@ def _look_again(critic: Model, reading: Reading, exchanges: Sequence[Exchange]) 
 
 def _ask(critic: Model, document: Document, told: dict[str, object]) -> list[CriticComment]:
     """The repair is for a reply's form or for its quotes, and never loses a grave point."""
-    replies: list[str] = []
-    first: list[CriticComment] = []
-    misquoted: list[CriticComment] = []
 
-    def prompt(fault: str) -> str:
-        return critic.render("critique", **told | {"misquoted": misquoted, "fault": fault})
+    def ask(purpose: str, **more: object) -> Reply:
+        return critic.ask(purpose, critic.render("critique", **told | more), schema=CriticComments)
 
-    def read(reply: Reply) -> list[CriticComment]:
-        replies.append(reply.text)
-        said = list(map(_comment, entries(reply, "comments")))
-        if len(replies) == 1:
-            first.extend(said)
-            misquoted.extend(one for one in said if one.quote and not find_quote(document, one.quote))
-            if misquoted:
-                raise UnusableReplyError("a comment quoted words that are not in the text")
-        return said
-
+    first = ask("critique")
     try:
-        last = ask_and_repair(critic, "critique", prompt, read, CriticComments)
-    except (UnusableReplyError, BudgetSpentError, ServiceError):
-        if not first:
-            raise
-        return first
-    if len(last) == len(misquoted):
-        for one, better in zip(misquoted, last, strict=True):
-            one.quote = better.quote or one.quote
-    if first or len(replies) == 1:
-        return first
-    return last if any(one.grade == "must" for one in last) else [*_musts_in(replies[0]), *last]
+        said = _comments_in(first)
+    except UnusableReplyError as unusable:
+        said = _comments_in(ask("critique again", fault=unusable.what))
+        return said if any(one.grade == "must" for one in said) else [*_musts_in(first.text), *said]
+    if misquoted := [one for one in said if one.quote and not find_quote(document, one.quote)]:
+        fault = "a comment quoted words that are not in the text"
+        with suppress(UnusableReplyError, BudgetSpentError, ServiceError):
+            again = _comments_in(ask("critique again", misquoted=misquoted, fault=fault))
+            for one, better in zip(misquoted, again, strict=True) if len(again) == len(misquoted) else ():
+                one.quote = better.quote or one.quote
+    return said
+
+
+def _comments_in(reply: Reply) -> list[CriticComment]:
+    return list(map(_comment, entries(reply, "comments")))
 
 
 def _comment(item: Any) -> CriticComment:

@@ -10,7 +10,7 @@ from rule_pool.facts import Note, Reason
 from rule_pool.ledger.board import jobs_named
 from rule_pool.ledger.events.jobs import Contracted, Gated, Revised, Submitted, Withdrawal
 from rule_pool.ledger.job import ENDED, Job, load_job
-from rule_pool.ledger.journal import Journal
+from rule_pool.ledger.journal import Journal, record_order
 from rule_pool.ledger.versions import PublishedDocument, Version, find_document, list_documents, required_live
 from rule_pool.records import Contract, Request
 from rule_pool.system.errors import InputError
@@ -49,10 +49,7 @@ def submit_withdrawal(workspace: Workspace, name: str, reason: str, *, by: str =
         ),
     )
     deliverer_of(workspace, order).check()
-    text = Revised(revision=out.revision, text=live.text(workspace.ledger), author="person")
-    with workspace.ledger.writing() as ledger:
-        ledger.append(order, job=job_id, key=f"job/{job_id}", now=now)
-        ledger.append(text, job=job_id, key=text.key_in(job_id), now=now)
+    record_order(workspace.ledger, job_id, order, [Revised.given(live.text(workspace.ledger))], now)
     return load_job(workspace.ledger, job_id)
 
 

@@ -27,7 +27,7 @@ SPEAKERS = """
     tasks/evidence/knowledge.py tasks/evidence/support.py tasks/evidence/verdicts.py
     tasks/intake/corrections.py tasks/intake/editions.py tasks/intake/submission.py tasks/stages
     tasks/models/languages.py tasks/models/meter.py tasks/models/replies.py
-    tasks/models/whole_text.py tasks/publish/delivery.py
+    tasks/models/whole_text.py tasks/models/unfinished.py tasks/publish/delivery.py
     tasks/publish/destinations.py tasks/publish/removals.py tasks/publish/recheck tasks/evolution
     ruleproof/report ruleproof/web/answering.py ruleproof/web/rule_changes.py ruleproof/web/rule_pages.py
     ruleproof/web/starting.py ruleproof/web/document_list.py
@@ -48,6 +48,7 @@ NOT_SAID = (
     "Settle the checks",
     "We ",
     "Your last reply",
+    "critique again",
     "Use {}.",
     "Word writes no",
     "documents, which",
