@@ -5,8 +5,9 @@ import shutil
 
 import pytest
 
-from rule_pool.system.errors import InputError
+from rule_pool.system.errors import InputError, RefusedError
 from tests.support.action import run_check
+from tests.support.office import forbid, rule
 from tests.support.site import FEES, commit, git, write
 
 PAGE, CONTRACT = "docs/en/fees.md", "approvals/en/fees.contract.json"
@@ -163,3 +164,33 @@ def test_a_page_keeps_its_byte_order_mark_and_the_contract_covers_that(site):
     git(site.theirs, "pull")
     assert (site.on("main", PAGE), faults(site, ref="origin/main~")) == (f"\ufeff{THIRD}", "")
     assert "not the text" in faults(site, {PAGE: THIRD})
+
+
+def test_a_notebook_is_checked_and_approved_as_it_is(site):
+    def saved(words):
+        cells = [{"cell_type": "markdown", "source": ["# The fee\n", words]}]
+        write(site.root, {"sums.ipynb": (text := json.dumps({"cells": cells}, indent=1))})
+        return text
+
+    site.office.rules(
+        forbid("A", "guaranteed", risk="L2"), rule("R", check=[{"replace": {"fee": 'a "fee"'}}])
+    )
+    text = saved("It is guaranteed.")
+    job = site.command("run", "--draft", "sums.ipynb", "--name", "sums")
+    assert (job.request.held, job.text) == (("A",), text)
+    with pytest.raises(RefusedError, match="Supply the whole file"):
+        site.cli("revise", job.request.id, "--reason", "Mend it.")
+    text = saved("It is likely.")
+    job = site.command("revise", job.request.id, "--reason", "Mended.", "--file", "sums.ipynb")
+    assert "checked as plain text" in site.shown(job)
+    site.approve(job)
+    git(site.theirs, "pull")
+    assert (site.on("main", "docs/sums.ipynb"), faults(site, ref="origin/main~")) == (text, "")
+    assert "not the text" in faults(site, {"docs/sums.ipynb": saved("It is certain.")})
+    assert site.command("run", "--name", "sums").text == text
+    with pytest.raises(InputError, match="another format"):
+        site.cli("run", "--draft", "sums.ipynb", "--name", "en/fees")
+
+    site.withdraw("sums")
+    git(site.theirs, "pull")
+    assert faults(site, ref="origin/main~") == ""
