@@ -310,7 +310,7 @@ class Job:
     def _follow(self, answer: events.Answered) -> None:
         match answer.answer:
             case "reject":
-                self.state, self.request = "rejected", None
+                self.state, self.publishing, self.request, self.offer = "rejected", None, None, None
             case "approve" if self.stage == "publish":
                 self.approval = self.approval or answer
                 self._go("deliver")
@@ -319,7 +319,7 @@ class Job:
             case "dismiss" | "flag":
                 self._go("gate")
             case "revise" if self.publishing:  # it did not go out, and another attempt needs another approval
-                self.approval = self.publishing = None
+                self.approval = self.publishing = self.offer = None
                 self._go("publish")
             case "revise":
                 self.instructions.append(answer)

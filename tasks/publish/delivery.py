@@ -10,7 +10,7 @@ from gates.approval.requests import lapse, next_request_id, open_request, void_i
 from rule_pool.facts import Delivery, Fact, Lapse
 from rule_pool.ledger.board import jobs_named
 from rule_pool.ledger.events.jobs import Displaced, Published, Publishing, PublishingAbandoned, Withdrawn
-from rule_pool.ledger.job import ENDED, Job
+from rule_pool.ledger.job import Job
 from rule_pool.ledger.store import Ledger
 from rule_pool.ledger.versions import find_document
 from rule_pool.records import Request
@@ -147,7 +147,7 @@ def _check_turn(ledger: Ledger, job: Job) -> None:
                 f"The pull request of job {other.id} for {other.order.name} is still open.",
                 hint=f"Merge or delete the branch {other.offer.branch}, then resume that job and this one.",
             )
-        if other.publishing and other.state not in ENDED:
+        if other.publishing:
             raise ServiceError(
                 f"Job {other.id} began to publish or withdraw {other.order.name}, and its result is not known.",
                 hint=f"Settle that with `ruleproof resume {other.id}`, then resume this job.",

@@ -240,6 +240,16 @@ def test_a_rule_that_the_workers_lack_costs_no_pull_request_its_branch(site):
     assert BRANCH not in git(site.remote, "branch")
 
 
+@pytest.mark.parametrize("said", ["revise", "reject"])
+def test_a_pull_request_under_earlier_settings_blocks_nothing_once_it_is_answered_for(site, said):
+    job = site.approve(site.with_git(BRANCHES).run(NEW, "en/fees"))
+    settings = site.root / "ruleproof.toml"
+    settings.write_text(settings.read_text().replace(BRANCHES, ""))
+    job = site.command(said, site.command("resume", job.id).request.id, "--reason", "It was not merged.")
+    assert site.adopt()["left"] == []
+    assert site.approve(job if job.request else site.run(NEW, "en/fees")).state == "published"
+
+
 def test_a_branch_whose_commit_a_person_has_amended_is_not_deleted(site):
     job = site.approve(site.with_git(BRANCHES).run(NEW, "en/fees"))
     git(site.theirs, "fetch")
