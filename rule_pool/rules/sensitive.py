@@ -71,10 +71,12 @@ class Secrets:
         return self.with_words(words)
 
     def quoted_in(self, found: Iterable[Observation]) -> Self:
-        """Also what a judge or a person has quoted under a sensitive rule."""
+        """Also what a judge or a person has quoted under a sensitive rule, and any pattern that a note may quote."""
         ids = {rule.id for rule in self.rules}
-        breaches = (seen for seen in found if seen.rule_id in ids and seen.status in ("violated", "waived"))
-        return self.with_words(one.quote for seen in breaches for one in seen.evidence)
+        broken = [seen for seen in found if seen.rule_id in ids and seen.status in ("violated", "waived")]
+        quotes = [one.quote for seen in broken for one in seen.evidence]
+        patterns = [check.forbid_pattern for check in self._checks if isinstance(check, ForbidPattern)]
+        return self.with_words([*quotes, *patterns]) if quotes else self
 
     def in_checked(self, document: Document, found: Sequence[Observation]) -> Self:
         """All that a check of a document, and what it `found`, could give away."""

@@ -42,3 +42,11 @@ def test_with_no_terminal_only_show_prints_a_secret(office, cli, options):
     printed = [cli(*words, *options).stdout for words in (["inbox"], ["jobs"], ["resume", job.id])]
     assert all(job.id in one for one in printed) and not leaks(printed)
     assert NUMBER in cli("show", job.id, *options).stdout
+
+
+def test_a_pattern_that_caught_one_secret_does_not_tell_the_others(office, cli):
+    office.rules(rule("A", check=[{"forbid": ["never"]}])).answer(office.run(draft="Falcon is near."))
+    office.rules(rule("BIRD", sensitive=True, check=[{"forbid_pattern": r"\bFalcon\b|\bOsprey\b"}]))
+    job = office.run(draft="Falcon is here.", name="other")
+    for printed in (cli("recheck", "--json").stdout, cli("resume", job.id, "--json").stdout):
+        assert "BIRD" in printed and "Osprey" not in printed
