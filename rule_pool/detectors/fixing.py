@@ -18,7 +18,7 @@ _EMPHASIS = re.compile(r"[*_~]+|</?(?:b|i|u|em|strong|span|mark)>")
 _LONGEST_REPARSED = 20_000
 _PLACEHOLDER = "qxzq"
 _ARTICLE = re.compile(r"(?<![\w'’./-])(an?) [\"'“‘(]?\Z", re.IGNORECASE)
-_PAUSES, _STOPS = set(",，、"), set(".!?;:。！？；：")
+_PAUSES = set(",，、")
 
 
 def apply_fixes(document: Document, evidence: Iterable[Evidence], *, suggested: bool = False) -> str:
@@ -100,12 +100,15 @@ def _deletion(source: str, start: int, end: int) -> Piece | None:
     follows_a_word = bool(re.fullmatch(r".?\w|\w ", before))
     following = re.compile(r"(,? )(\w)").match(source, end)
     if following and source[start].isupper() and not follows_a_word and before != ", ":
-        return following[2].upper(), start, following.end()
+        is_a_name = re.compile(r"\w+(?:[A-Z]|[./:@]+\w)").match(
+            source, following.start(2)
+        )  # iOS, or an address
+        return following[2] if is_a_name else following[2].upper(), start, following.end()
     if following and following[1] == " ":
         return "", start, end + 1
     after = source[end : end + 1]
-    if after in _PAUSES or (after in _STOPS and not follows_a_word):
-        return None
+    if after in _PAUSES or not (follows_a_word or after.isalnum()):
+        return None  # or nothing would be left of a link's words, an item or a sentence
     return "", start - before.endswith(" "), end
 
 

@@ -192,6 +192,7 @@ SWAPS = {
         ("Internet use. The Internet.", "Internet use. The internet."),
         ("Code and VS Code", "VS Code and VS Code"),
         ("Very good, and very bad.", "Good, and bad."),
+        ("Very iOS. Very x.org. [very](u)\n- very", "iOS. x.org. [very](u)\n- very"),
         ("By Lee et al.", "By Lee and others."),
         ("请**登**陆", "请**登录**"),
         ("a in **order** to b, **c in** order to, in order **to d**", "a to b, **c to**, **to d**"),

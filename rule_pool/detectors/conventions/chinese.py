@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import replace
 
 from rule_pool.detectors.base import Scan
 from rule_pool.detectors.conventions.convention import (
@@ -13,14 +12,13 @@ from rule_pool.detectors.conventions.convention import (
     Match,
     finding,
     is_typed,
+    outside,
     pattern,
 )
-from rule_pool.documents.blocks import HIDDEN, Passage
+from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
-from rule_pool.text.folding import BREAK, HANZI, has_han
-from rule_pool.text.language import language_of
+from rule_pool.text.folding import BREAK, HANZI
 from rule_pool.text.sentences import count_words
-from rule_pool.text.vocabulary import FUNCTION
 
 _MARKS = "，。、；：？！（）「」『』《》【】"
 _STOP = rf"(?<=[{HANZI}）”」])\.(?: +(?=[{HANZI}])|(?=[{HANZI}])|{END})"
@@ -96,24 +94,6 @@ def _long_clauses(scan: Scan, most: int) -> Iterator[Evidence]:
             yield finding(
                 scan, found, f"{count} characters pass without a pause; the most allowed is {most}."
             )
-
-
-def _in_chinese(convention: Convention) -> Convention:
-    """English has curly quotes too, and keeps its own marks and spaces around a Chinese word."""
-
-    def is_english(sentence: Passage) -> bool:
-        """A Chinese sentence may be mostly Latin names, but it has no "the" or "of"."""
-        words = re.findall("[a-z]+", sentence.prose.lower())
-        return language_of(sentence.prose) == "en" and not (
-            has_han(sentence.prose) and FUNCTION.isdisjoint(words)
-        )
-
-    def find(scan: Scan, most: int) -> Iterator[Evidence]:
-        for found in convention.find(scan, most):
-            if not any(map(is_english, scan.document.sentences_at(*scan.document.span(found))[:1])):
-                yield found
-
-    return replace(convention, find=find)
 
 
 _CONVENTIONS = {
@@ -198,6 +178,6 @@ _CONVENTIONS = {
 }
 _RIGHT_IN_ENGLISH_TOO = ("space-around-", "half-width-", "no-leading-", "no-indented-")
 CONVENTIONS = {
-    name: convention if name.startswith(_RIGHT_IN_ENGLISH_TOO) else _in_chinese(convention)
+    name: convention if name.startswith(_RIGHT_IN_ENGLISH_TOO) else outside("en", convention)
     for name, convention in _CONVENTIONS.items()
 }

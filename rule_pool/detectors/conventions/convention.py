@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rule_pool.detectors.base import Scan
 from rule_pool.documents import Block
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
+from rule_pool.text.folding import has_han
+from rule_pool.text.language import Language, language_of
+from rule_pool.text.vocabulary import FUNCTION
 
 Match = re.Match[str]
 
@@ -45,6 +48,24 @@ def pattern(
                 yield finding(scan, found, note, fix(found) if fix else None)
 
     return Convention(find, note, partial)
+
+
+def outside(language: Language, convention: Convention) -> Convention:
+    """Silent in that language's sentences. Both have curly quotes, and each borrows the other's words."""
+
+    def find(scan: Scan, most: int) -> Iterator[Evidence]:
+        for found in convention.find(scan, most):
+            sentences = scan.document.sentences_at(*scan.document.span(found))
+            if not sentences or _language_of(sentences[0].prose) != language:
+                yield found
+
+    return replace(convention, find=find)
+
+
+def _language_of(sentence: str) -> Language | None:
+    """A Chinese one may be mostly Latin names, but it has no "the" or "of"."""
+    only_names = FUNCTION.isdisjoint(re.findall("[a-z]+", sentence.lower()))
+    return "zh" if only_names and has_han(sentence) else language_of(sentence)
 
 
 def finding(scan: Scan, found: Match, note: str, fix: str | None = None) -> Evidence:

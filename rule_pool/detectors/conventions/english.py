@@ -51,7 +51,7 @@ def _is_explained(found: Match) -> bool:
 
 
 def _spelling(preferred: Mapping[str, str], name: str) -> Convention:
-    """A capital inside a sentence marks a name, which keeps its spelling."""
+    """A capital inside a sentence marks a name, which keeps its spelling. At its start, as in "Grey said", it may."""
 
     def find(scan: Scan, _: int) -> Iterator[Evidence]:
         for found in re.finditer(
@@ -59,7 +59,9 @@ def _spelling(preferred: Mapping[str, str], name: str) -> Convention:
         ):
             if new := preferred.get(found[0].lower()):
                 new = new.capitalize() if found[0].istitle() else new
-                yield finding(scan, found, f'Write "{new}", not "{found[0]}".', new)
+                yield finding(
+                    scan, found, f'Write "{new}", not "{found[0]}".', new if new.islower() else None
+                )
 
     return Convention(find, f"Use {name} spelling.", partial=True)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rule_pool.detectors.base import Scan
-from rule_pool.detectors.conventions.convention import START, Convention, Match, pattern
+from rule_pool.detectors.conventions.convention import START, Convention, Match, outside, pattern
 from rule_pool.documents import Block
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
@@ -65,6 +65,10 @@ def _unended(scan: Scan, _: int) -> Iterator[Evidence]:
             yield scan.document.evidence(sentence.start, sentence.end, "End the sentence with a full stop.")
 
 
+def _straight(quote: Match) -> str:
+    return '"' if quote[0] in "“”" else "'"
+
+
 def _long_paragraphs(scan: Scan, most: int) -> Iterator[Evidence]:
     for block in scan.document.blocks:
         if (count := len(block.sentences)) > most:
@@ -121,11 +125,7 @@ CONVENTIONS = {
         "Use double quotation marks.",
         only=lambda found, _: found["single"],
     ),
-    "straight-quotes": pattern(
-        r"[“”‘’](?=[ -~\0]|\Z)(?:(?<=[ -~\0].)|(?<=^.))",
-        "Use a straight quotation mark.",
-        lambda found: '"' if found[0] in "“”" else "'",
-    ),
+    "straight-quotes": outside("zh", pattern("[“”‘’]", "Use a straight quotation mark.", _straight)),
     "punctuation-outside-quotes": pattern(
         r"[\"“](?P<words>[^\0\"“”]+)[\"”]",
         "Put the comma or full stop after the closing quotation mark.",
