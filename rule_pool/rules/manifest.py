@@ -3,8 +3,9 @@
 import difflib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -23,16 +24,21 @@ from rule_pool.system.validation import explain
 RULE_LIMIT = 5_000
 
 _START = "Import a rulebook with `ruleproof rules import FILE`."
+_Opener = Callable[[str], Rulebook]
 
 
 def load_rules(root: Path, edits: Mapping[str, str] | None = None) -> tuple[Rule, ...]:
     """Every rule, whatever its status. `edits` stands in for files, by relative path, to try a change."""
-    files = _Files(root, edits or {})
-    if MANIFEST_FILE not in files.edits and not (root / MANIFEST_FILE).exists():
+    edited = edits or {}
+
+    def read(path: str) -> str:
+        return edited[path] if path in edited else read_text(root / path)
+
+    if MANIFEST_FILE not in edited and not (root / MANIFEST_FILE).exists():
         raise InputError(
             "There is no manifest, so there are no rules.", where=root / MANIFEST_FILE, hint=_START
         )
-    text = files.text(MANIFEST_FILE)
+    text, rulebook = read(MANIFEST_FILE), cache(lambda path: Rulebook(read(path)))
     nodes = entry_nodes(text)
     if not nodes:
         raise InputError("The pool is empty: there are no rules.", where=f"{MANIFEST_FILE}:1", hint=_START)
@@ -41,9 +47,9 @@ def load_rules(root: Path, edits: Mapping[str, str] | None = None) -> tuple[Rule
         raise InputError(message, where=_at(nodes[RULE_LIMIT]), hint="Merge term rules into lists.")
     entries = [read_entry(node) for node in nodes]
     ids = _ids(entries, nodes)
-    definitions = _definitions(entries, files)
+    definitions = _definitions(entries, rulebook)
     return tuple(
-        _rule(entry, node, ids, files, text, definitions.get(entry.id, ()))
+        _rule(entry, node, ids, rulebook, text, definitions.get(entry.id, ()))
         for entry, node in zip(entries, nodes, strict=True)
     )
 
@@ -85,20 +91,6 @@ def split_source(source: str) -> tuple[str, str]:
     return path.strip().replace("\\", "/"), unquote(anchor.strip())
 
 
-class _Files:
-    def __init__(self, root: Path, edits: Mapping[str, str]) -> None:
-        self.root, self.edits = root, edits
-        self._rulebooks: dict[str, Rulebook] = {}
-
-    def text(self, path: str) -> str:
-        return self.edits[path] if path in self.edits else read_text(self.root / path)
-
-    def rulebook(self, path: str) -> Rulebook:
-        if path not in self._rulebooks:
-            self._rulebooks[path] = Rulebook(self.text(path))
-        return self._rulebooks[path]
-
-
 def _at(node: Node, *location: object) -> str:
     return f"{MANIFEST_FILE}:{node.line_of(location)}"
 
@@ -128,23 +120,28 @@ def _opposites(entry: Entry, node: Node, ids: dict[str, str]) -> tuple[str, ...]
     return tuple(ids[other.upper()] for other in entry.conflicts_with)
 
 
-def _definitions(entries: list[Entry], files: _Files) -> dict[str, tuple[str, ...]]:
+def _definitions(entries: list[Entry], rulebook: _Opener) -> dict[str, tuple[str, ...]]:
     """By rule. They stay out of its version, so that mending a preamble voids no request."""
     places: dict[str, dict[str, tuple[Heading, int]]] = {}
     for entry in entries:
         path, anchor = split_source(entry.source)
         with suppress(InputError):  # `_rule` reports it, with its line
-            book = files.rulebook(path)
+            book = rulebook(path)
             places.setdefault(path, {})[entry.id] = book.section(anchor), book.span(anchor, entry.item)[0]
     found: dict[str, tuple[str, ...]] = {}
     for path, rules in places.items():
-        definitions = Definitions(files.rulebook(path), (start for _, start in rules.values()))
+        definitions = Definitions(rulebook(path), (start for _, start in rules.values()))
         found |= {rule_id: definitions.above(section) for rule_id, (section, _) in rules.items()}
     return found
 
 
 def _rule(
-    entry: Entry, node: Node, ids: dict[str, str], files: _Files, manifest: str, definitions: tuple[str, ...]
+    entry: Entry,
+    node: Node,
+    ids: dict[str, str],
+    rulebook: _Opener,
+    manifest: str,
+    definitions: tuple[str, ...],
 ) -> Rule:
     path, anchor = split_source(entry.source)
     source = node.pair("source")
@@ -152,7 +149,7 @@ def _rule(
         message = f"YAML reads {comment[1]} as a comment, because a space comes before it."
         raise InputError(message, where=_at(node, "source"), hint="Remove the space.")
     try:
-        name, text = files.rulebook(path).rule(anchor, entry.item)
+        name, text = rulebook(path).rule(anchor, entry.item)
         if not text:
             raise InputError("It is empty.", hint="Write the rule there.")
     except InputError as error:

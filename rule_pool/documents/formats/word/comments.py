@@ -18,7 +18,7 @@ from lxml.etree import _Element as Node
 from rule_pool.documents.formats.losses import Losses
 from rule_pool.documents.formats.word.body import WordFile
 from rule_pool.documents.formats.word.marking_up import Piece
-from rule_pool.documents.formats.word.package import UNPACKED_LIMIT, Package, listing_of, open_package
+from rule_pool.documents.formats.word.package import UNPACKED_LIMIT, listing_of, open_package
 from rule_pool.system.files import DOCUMENT_LIMIT
 
 AUTHOR = "Ruleproof"
@@ -60,8 +60,8 @@ def with_comments(path: Path, remarks: Sequence[Remark]) -> bytes:
 
 class _Annotator:
     def __init__(self, file: WordFile, pieces: list[Piece]) -> None:
-        self._file, self._package, self._parts = file, file.package, _Parts(file.package)
-        self._root = self._parts.open(file.package.main)
+        self._file, self._package, self._parts = file, file.package, dict[str, Node]()
+        self._root = self._open(file.package.main)
         self._w = f"{{{etree.QName(self._root).namespace}}}"
         # The reader's tree has lost its namespaces, so each element is found again in a whole one, by its number.
         self._numbers = {element: number for number, element in enumerate(file.root.iter())}
@@ -92,7 +92,10 @@ class _Annotator:
             for words in remark.paragraphs:
                 run = etree.SubElement(etree.SubElement(comment, f"{w}p"), f"{w}r")
                 etree.SubElement(run, f"{w}t").text = _NOT_XML.sub("", words)
-        return self._parts.written()
+        return {
+            name: etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
+            for name, root in self._parts.items()
+        }
 
     def _range(self, remark: Remark) -> Range:
         """Those of its words that have room for a comment, or else the next words that do."""
@@ -175,45 +178,34 @@ class _Annotator:
         """The author's own comments, or else a new part."""
         package, related = self._package, self._file.related
         if name := next((each.target for each in related.values() if each.kind == "comments"), ""):
-            return self._parts.open(name)
+            return self._open(name)
         name = posixpath.join(posixpath.dirname(package.main), "comments.xml")
         # The kinds of relation have another address in each of Word's two dialects.
         kinds = (each.get("Type", "") for each in package.xml(listing_of("")))
         kind = (
             next(each for each in kinds if each.endswith("/officeDocument")).rpartition("/")[0] + "/comments"
         )
-        listing = self._parts.open(listing_of(package.main), etree.Element(f"{_RELATIONSHIPS}Relationships"))
+        listing = self._open(listing_of(package.main), etree.Element(f"{_RELATIONSHIPS}Relationships"))
         id = next(f"rId{number}" for number in count(1) if f"rId{number}" not in related)
         etree.SubElement(listing, f"{_RELATIONSHIPS}Relationship", Id=id, Type=kind, Target="comments.xml")
-        types = self._parts.open(_CONTENT_TYPES)
+        types = self._open(_CONTENT_TYPES)
         if not any(each.get("PartName") == f"/{name}" for each in types):
             override = etree.QName(etree.QName(types).namespace, "Override")
             etree.SubElement(types, override, PartName=f"/{name}", ContentType=_CONTENT_TYPE)
-        return self._parts.open(name, etree.Element(f"{self._w}comments", nsmap={"w": self._w[1:-1]}))
+        return self._open(name, etree.Element(f"{self._w}comments", nsmap={"w": self._w[1:-1]}))
 
-
-class _Parts:
-    """The parts that are being changed."""
-
-    def __init__(self, package: Package) -> None:
-        self._package = package
-        self._roots: dict[str, Node] = {}
-
-    def open(self, name: str, if_missing: Node | None = None) -> Node:
+    def _open(self, name: str, if_missing: Node | None = None) -> Node:
+        """A part that is to be changed."""
         member = self._package.member(name)
-        if not member and if_missing is not None:
-            self._roots[name] = if_missing
-            return if_missing
-        with self._package.archive.open(member or name) as part:
+        if member or if_missing is None:
             parser = etree.XMLParser(resolve_entities=False, huge_tree=True)
             try:
-                self._roots[member or name] = etree.fromstring(part.read(UNPACKED_LIMIT), parser)
+                root = etree.fromstring(
+                    self._package.archive.open(member or name).read(UNPACKED_LIMIT), parser
+                )
             except etree.XMLSyntaxError as error:
                 raise ValueError(name) from error
-        return self._roots[member or name]
-
-    def written(self) -> dict[str, bytes]:
-        return {
-            name: etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
-            for name, root in self._roots.items()
-        }
+        else:
+            root = if_missing
+        self._parts[member or name] = root
+        return root
