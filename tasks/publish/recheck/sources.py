@@ -13,7 +13,6 @@ from rule_pool.ledger.excerpts import Excerpt
 from rule_pool.ledger.versions import Version
 from rule_pool.library.claim_cases import CaseMaker
 from rule_pool.library.claims import Claim, claims_of
-from rule_pool.library.independence import Independence
 from rule_pool.library.library import Library
 from rule_pool.library.source import Scope, Source
 from rule_pool.library.terms import stems
@@ -24,6 +23,7 @@ from rule_pool.text.quantities import figures_in
 from rule_pool.text.sentences import split_sentences
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
+from tasks.evidence.citations import Citations
 from tasks.evidence.job import passages_shown
 from tasks.evidence.library import open_library
 from tasks.evidence.verdicts import lead_over_rival, weigh
@@ -66,15 +66,7 @@ class SourceWatch:
 
     def origins(self, version: Version, document: Document) -> Origins:
         """Each claim, with the number of its independent sources that still hold."""
-        scope, independence = self._scope(version), Independence(self._text)
-        holding = {id: source for id, source in self._sources.items() if scope.admits(source)}
-        return [
-            (
-                document.evidence(claim.start, claim.end),
-                independence.count([holding[id] for id in claim.sources if id in holding]),
-            )
-            for claim in claims_of(document, self._sources)
-        ]
+        return Citations(document, self._library, self._scope(version)).origins()
 
     def _scope(self, version: Version) -> Scope:
         return scope_today(self._workspace, version.job, self._today)
