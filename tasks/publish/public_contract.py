@@ -2,9 +2,11 @@
 
 import json
 from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 
 from rule_pool.ledger.chain import canonical
+from rule_pool.ledger.events.jobs import Offered
 from rule_pool.ledger.format_1 import first_contract
 from rule_pool.ledger.job import Job, load_job
 from rule_pool.ledger.store import Ledger
@@ -18,6 +20,9 @@ RETRACTED = "_retracted"
 def public_contract(job: Job, version: int) -> str:
     """It is dated by the approval, so that every attempt to publish writes the same bytes."""
     approval = next(one for one in job.answers if one.event == job.approval)
+    # Within the same second, it would be the very contract that was retracted.
+    offers = (one for one in job.history if isinstance(one.event, Offered) and one.seq < approval.seq)
+    date = max([approval.ts, *(one.ts + timedelta(seconds=1) for one in offers)])
     held = job.request_with(approval.event.request).held
     approved_as = {"violated": "waived", "unknown": "applied"}
     rules = [
@@ -31,7 +36,7 @@ def public_contract(job: Job, version: int) -> str:
     contract = {
         "name": job.order.name,
         "version": version,
-        "date": approval.ts.isoformat(timespec="seconds"),
+        "date": date.isoformat(timespec="seconds"),
         "revision": digest(job.order.as_saved(job.text)),
         **({"withdrawn": True} if job.order.withdrawal else {"rules": rules}),
     }
