@@ -1,24 +1,15 @@
 """The locks by which flow runs, commands and the reconciler keep out of each other's way."""
 
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
 from rule_pool.ledger.store import Ledger
 
 SERVICE_LOCK = "up"
 
 
-@contextmanager
-def lock_with_timeout(ledger: Ledger, name: str, seconds: float = 0.5) -> Iterator[bool]:
-    """Try for a lock, and say whether it was had. It waits a little, since `is_held` takes it for a moment."""
-    deadline = time.monotonic() + seconds
-    while True:
-        with ledger.lock(name) as ours:
-            if ours or time.monotonic() > deadline:
-                yield ours
-                return
-        time.sleep(0.05)
+def claim(ledger: Ledger, name: str) -> AbstractContextManager[bool]:
+    """It waits a little, since `is_held` takes the lock for a moment."""
+    return ledger.lock(name, seconds=0.5)
 
 
 def is_held(ledger: Ledger, name: str) -> bool:

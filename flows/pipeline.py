@@ -22,7 +22,7 @@ from pydantic import Field
 from flows.artifacts import artifact_description, artifact_key, stage_report
 from flows.history import record_answers, state_of, way_to_answer
 from flows.home import workspace_of_run
-from flows.locks import job_lock_name, lock_with_timeout
+from flows.locks import claim, job_lock_name
 from flows.markup import table
 from flows.run_log import failed, warnings_logged
 from gates.approval.requests import reopen
@@ -66,7 +66,7 @@ def pipeline(
     try:
         workspace = workspace_of_run()
         # A foreground run's command holds this lock already.
-        with lock_with_timeout(workspace.ledger, job_lock_name(job_id)) if deployed else nullcontext():
+        with claim(workspace.ledger, job_lock_name(job_id)) if deployed else nullcontext():
             if not job and not workspace.ledger.has(f"job/{job_id}"):
                 fields = domains.replace("，", ",").replace("、", ",").split(",")
                 with _masked_if_refused(workspace, job_id, run_id):

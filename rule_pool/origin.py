@@ -8,11 +8,10 @@ from tempfile import TemporaryDirectory
 from filelock import FileLock
 
 from rule_pool.system.errors import InputError, ServiceError
-from rule_pool.system.git import GitError, git
+from rule_pool.system.git import AUTHOR, GitError, git
 from rule_pool.workspace import Workspace
 
 _MARK = "from-git"
-_AUTHOR = "-c", "user.name=Ruleproof", "-c", "user.email=ruleproof@ruleproof.invalid"
 _PUSHES = 3
 _PUSH_SECONDS = 20
 """Nobody else writes to the ledger meanwhile."""
@@ -32,10 +31,12 @@ def follow_origin(workspace: Workspace) -> None:
 
 
 def require_pushed(workspace: Workspace) -> None:
+    """A new file counts only where it is read without being named. A log is no change."""
     if not (workspace.state / _MARK).exists():
         return
-    changed = git(workspace.root, "diff", "-z", "--name-only", "--relative", "@{upstream}", "--").names
-    if names := changed + git(workspace.root, "ls-files", "-z", "--others", "--exclude-standard").names:
+    edited = git(workspace.root, "diff", "-z", "--name-only", "--relative", "@{upstream}", "--").names
+    new = git(workspace.root, "ls-files", "-z", "--others", "--exclude-standard", "library", "cases").names
+    if names := edited + new:
         where = workspace.root / names[0]
         raise InputError("Workers lack the changes made here.", where=where, hint="Commit and push.")
 
@@ -67,9 +68,9 @@ def _push(folder: Path, branch: str, subject: str) -> None:
     if not git(folder, "diff", "--cached", "--name-only").data:
         return
     try:
-        git(folder, *_AUTHOR, "commit", "--message", subject)
+        git(folder, *AUTHOR, "commit", "--message", subject)
         for tries_left in reversed(range(_PUSHES)):  # workers publish to the same branch
-            git(folder, *_AUTHOR, "pull", "--rebase", "origin", branch, timeout=_PUSH_SECONDS)
+            git(folder, *AUTHOR, "pull", "--rebase", "origin", branch, timeout=_PUSH_SECONDS)
             with suppress(GitError) if tries_left else nullcontext():
                 git(folder, "push", "origin", f"HEAD:{branch}", timeout=_PUSH_SECONDS)
                 return

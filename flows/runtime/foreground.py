@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib import import_module
 from uuid import UUID
 
-from flows.locks import job_lock_name, lock_with_timeout
+from flows.locks import claim, job_lock_name
 from flows.runtime.address import own_address, point_at, server_in_use
 from flows.runtime.processes import Child, await_server, start_server
 from rule_pool.job_secrets import masked
@@ -28,7 +28,7 @@ class Foreground:
         self._starting = stack.enter_context(ExitStack())
         if not (found := server_in_use(workspace)):
             # Two servers that make the same database at once break it, so they start in turn.
-            self._starting.enter_context(lock_with_timeout(workspace.ledger, "prefect/start", seconds=300))
+            self._starting.enter_context(workspace.ledger.lock("prefect/start", seconds=300))
         self._address = found or own_address(workspace)
         point_at(workspace, self._address)
         if not found:
@@ -37,7 +37,7 @@ class Foreground:
 
     def job_lock(self, job_id: str) -> AbstractContextManager[bool]:
         """Keep the reconciler from handing this job to a worker meanwhile."""
-        return lock_with_timeout(self._workspace.ledger, job_lock_name(job_id))
+        return claim(self._workspace.ledger, job_lock_name(job_id))
 
     def run(self, job_id: str) -> Job:
         if self._server:

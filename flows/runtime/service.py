@@ -11,7 +11,7 @@ from pathlib import Path
 
 import yaml
 
-from flows.locks import SERVICE_LOCK, is_served, lock_with_timeout
+from flows.locks import SERVICE_LOCK, claim, is_served
 from flows.runtime.address import Address, announced, own_address, point_at, prefect_home
 from flows.runtime.processes import POOL, Child, await_server, start_server, start_worker
 from flows.runtime.source import pull_steps
@@ -33,7 +33,7 @@ def up(workspace: Workspace, port: int, workers: int, limit: int, ready: Callabl
     with _only_service(workspace), ExitStack() as stack:
         address = own_address(workspace, port)
         point_at(workspace, address)
-        with lock_with_timeout(workspace.ledger, "prefect/start", seconds=300):
+        with workspace.ledger.lock("prefect/start", seconds=300):
             server = stack.enter_context(start_server(workspace, address))
             await_server(server, address)
         _deploy(workspace, from_git=False)
@@ -81,7 +81,7 @@ def _reach(workspace: Workspace, address: Address) -> None:
 
 @contextmanager
 def _only_service(workspace: Workspace) -> Iterator[None]:
-    with lock_with_timeout(workspace.ledger, SERVICE_LOCK) as ours:
+    with claim(workspace.ledger, SERVICE_LOCK) as ours:
         if not ours:
             raise InputError("`ruleproof up`, `web` or `listen` is already running for this workspace.")
         yield

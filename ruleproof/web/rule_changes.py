@@ -4,7 +4,6 @@ from urllib.parse import quote
 
 from starlette.responses import Response
 
-from rule_pool.documents import parse
 from rule_pool.health.golden import Case, one_line
 from rule_pool.health.wordings import add_cases
 from rule_pool.library.source import beyond
@@ -14,6 +13,7 @@ from rule_pool.rules.sensitive import Secrets
 from rule_pool.system.errors import InputError, RuleproofError
 from rule_pool.system.files import check_text
 from ruleproof.web.rule_pages import rule_of, unconfirmed
+from ruleproof.web.side_by_side import live_document
 from ruleproof.web.visit import Visit, go_to, not_found
 from tasks.evolution import proposals
 from tasks.evolution.confirming import settle
@@ -58,15 +58,11 @@ def lesson(visit: Visit, error: InputError | None = None) -> Response:
     if not (rule := rule_of(visit)):
         return not_found(visit)
     live = [
-        one.live
-        for one in visit.site.documents().values()
-        if one.live and not beyond(one.live.order.audience)
+        one for one in visit.site.documents().values() if one.live and not beyond(one.live.order.audience)
     ]
     spread = live[:: 1 + len(live) // _MOST_DOCUMENTS]
     try:
-        teaching = Teaching(
-            visit.workspace, rule, (parse(one.text(visit.workspace.ledger)) for one in spread)
-        )
+        teaching = Teaching(visit.workspace, rule, (live_document(visit.workspace, one) for one in spread))
     except InputError:  # nothing is live, or all of it is labelled. A sentence can still be typed.
         return visit.render(
             "lesson", 400 if error else 200, rule=rule, sentences=[], record=None, error=error

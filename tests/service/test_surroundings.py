@@ -11,7 +11,6 @@ from urllib.request import proxy_bypass_environment
 import httpx
 import pytest
 
-from flows.locks import lock_with_timeout
 from gates.approval.answers import Ruling, answer, local_identity
 from rule_pool.system.proxies import tidy_proxies
 from tests.support.office import forbid, rule
@@ -65,7 +64,7 @@ def test_behind_a_pooler_a_lock_excludes_and_dies_with_its_process(office, poole
             snapshots = "SELECT backend_xmin FROM pg_stat_activity WHERE state = 'idle in transaction'"
             assert set(connection.exec_driver_sql(snapshots).scalars()) == {None}  # so vacuuming goes on
         holder.kill()
-    with lock_with_timeout(ledger, "a", seconds=10) as ours:
+    with ledger.lock("a", seconds=10) as ours:
         assert ours
 
 

@@ -5,7 +5,7 @@ import pytest
 from rule_pool.origin import mark_as_cloned
 from tasks.evolution.proposals import proposals
 from tests.support.office import forbid, rule
-from tests.support.site import commit, git, with_origin
+from tests.support.site import commit, git, with_origin, write
 from tests.web.team import propose_a_word
 
 
@@ -66,3 +66,22 @@ def test_a_protected_branch_leaves_the_rules_and_the_proposal_as_they_were(team,
     hook(origin, "pre-receive", "true")
     mei.post("/proposals/p1", data={"answer": "accept"})
     assert "kettle" in (team.root / "rules.yaml").read_text()
+
+
+@pytest.mark.parametrize("name", ["rules.yaml", "library/new.md"])
+def test_an_edit_that_workers_lack_voids_no_request(team, origin, visitor, name):
+    job = team.run(draft="It works.")
+    write(team.root, {"library/new.md": "A source.", "web.log": ""})
+    team.rules(forbid("HYPE", "kettle"))
+    if name != "rules.yaml":
+        git(team.root, "commit", "--all", "-m", "Edit")
+        git(team.root, "push")
+    form = {"request": job.request.id, "answer": "reject", "reason": "No."}
+    said = (mei := visitor()).post(f"/jobs/{job.id}/answer", data=form).text
+    assert "Workers lack" in said and name in said and team.work(job).request == job.request
+
+    git(team.root, "add", "library")
+    git(team.root, "commit", "--all", "-m", "Edit")
+    git(team.root, "push")
+    assert "Workers lack" not in mei.post(f"/jobs/{job.id}/answer", data=form).text
+    assert team.work(job).request != job.request
