@@ -15,7 +15,6 @@ from rule_pool.documents.saving import rewrite_text
 from rule_pool.records import Observation, Row
 from rule_pool.rules.rule import Rule
 from rule_pool.rules.sensitive import Secrets
-from rule_pool.rules.terms import secret_terms
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import DOCUMENT_LIMIT, check_size, decode
 from rule_pool.text.shorten import excerpt
@@ -63,7 +62,9 @@ class Checker:
             critics = self.panel.rule, verdict
         rows = self._rows(path, document, known, review=self.review, critics=critics)
         # What is printed may end in a CI log, so it is masked. Every position holds.
-        secrets = self._secrets(document, rows, has_comments=bool(comments))
+        secrets = Secrets.under(self.workspace.rules, self.task_type)
+        if comments or any(row.evidence for row in rows):
+            secrets = secrets.in_checked(document, rows)
         shown, comments, source = secrets((rows, comments, document.source))
         quoted = (evidence for row in shown for evidence in row.evidence if evidence.quote)
         return Checked(
@@ -134,13 +135,6 @@ class Checker:
             critics=critics,
             audience=self.audience,
         )
-
-    def _secrets(self, document: Document, rows: tuple[Row, ...], *, has_comments: bool) -> Secrets:
-        secrets = Secrets.under(self.workspace.rules, self.task_type)
-        if has_comments or any(row.evidence for row in rows):
-            secrets = secrets.in_checked(document, rows)
-        # The note of a secret's finding may quote the pattern, which names the others.
-        return secrets.with_words(secret_terms(secrets.rules).words) if secrets.words else secrets
 
     def _known(self, path: Path, document: Document) -> Known | None:
         if self.baseline:
