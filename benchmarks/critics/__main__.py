@@ -96,6 +96,7 @@ def report(reads: Sequence[Read]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", required=True, help="a litellm model")
+    parser.add_argument("--api-base", help="its address, such as the relay's")
     parser.add_argument(
         "--texts", type=int, default=len(TEXTS), choices=range(1, len(TEXTS) + 1), metavar="N"
     )
@@ -106,7 +107,7 @@ def main() -> None:
         help="where replies and comments are kept; run again to resume (default: %(default)s)",
     )
     given = parser.parse_args()
-    agent = Agent(model=given.model, family="any", timeout=PATIENT, max_tokens=2048)
+    agent = Agent(model=given.model, api_base=given.api_base, family="any", timeout=PATIENT, max_tokens=2048)
     critic, reads = make_model("critic", agent, "critic", given.keep), []
     with remembering(given.keep / "replies"):
         for number in range(given.texts):
