@@ -1,5 +1,6 @@
 """What sensitive rules match, and keeping it out of whatever leaves the workspace."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, is_dataclass, replace
@@ -71,16 +72,17 @@ class Secrets:
         return self.with_words(words)
 
     def quoted_in(self, found: Iterable[Observation]) -> Self:
-        """Also what a judge or a person has quoted under a sensitive rule, and any pattern that a note may quote."""
+        """Also what a judge or a person has quoted under a sensitive rule, and what a note may quote of the rule."""
         ids = {rule.id for rule in self.rules}
         broken = [seen for seen in found if seen.rule_id in ids and seen.status in ("violated", "waived")]
         quotes = [one.quote for seen in broken for one in seen.evidence]
-        patterns = [check.forbid_pattern for check in self._checks if isinstance(check, ForbidPattern)]
-        return self.with_words([*quotes, *patterns]) if quotes else self
+        texts = [rule.text for rule in self.rules]
+        return self.with_words([*quotes, *self.patterns]).sought_in(texts) if quotes else self
 
     def in_checked(self, document: Document, found: Sequence[Observation]) -> Self:
         """All that a check of a document, and what it `found`, could give away."""
-        return self.matched_in(document, (one for seen in found for one in seen.evidence)).quoted_in(found)
+        evidence = [one for seen in found for one in seen.evidence]
+        return self.matched_in(document, evidence).quoted_in(found).sought_in([one.note for one in evidence])
 
     def sought_in(self, value: object) -> Self:
         """Also what the detectors match in any string of a value."""
@@ -95,6 +97,12 @@ class Secrets:
 
     def are_in(self, text: str) -> bool:
         return bool(self.sought_in(text).spans(text))
+
+    @property
+    def patterns(self) -> list[str]:
+        """A finding quotes its pattern. One of escapes alone names nothing, and would blot the d of "I'd"."""
+        typed = (check.forbid_pattern for check in self._checks if isinstance(check, ForbidPattern))
+        return [one for one in typed if letters(re.sub(r"\\.", "", one))]
 
     @cached_property
     def _checks(self) -> list[Check]:

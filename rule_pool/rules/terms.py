@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rule_pool.detectors.forbid import Forbid
-from rule_pool.detectors.forbid_pattern import ForbidPattern
 from rule_pool.detectors.replace import Replace
 from rule_pool.detectors.spelling import Spelling
 from rule_pool.rules.manifest import load_rules
@@ -45,15 +44,13 @@ def terms_of(rule: Rule) -> RuleTerms:
 def secret_terms(rules: Iterable[Rule]) -> Secrets:
     """Pass all that an agent is told of rules through its `out_of`: a rule's text may name what it bans."""
     sensitive = tuple(rule for rule in rules if rule.sensitive)
-    words: set[str] = set()
+    words = set(Secrets(sensitive).patterns)
     for check in (check for rule in sensitive for check in rule.check):
         match check:
             case Forbid():
                 words.update(check.forbid)
             case Replace():
                 words.update(check.replace)
-            case ForbidPattern():  # a finding's note quotes it
-                words.add(check.forbid_pattern)
             case Spelling():
                 words.update(check.spelling)
     return Secrets(sensitive, frozenset(words))

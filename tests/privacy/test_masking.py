@@ -81,6 +81,18 @@ def test_a_rules_own_words_give_no_secret_away(office, cli, text):
     assert "██████ stays quiet" in printed[1]
 
 
+@pytest.mark.parametrize("text", ["Falcon is near.", "Do hurry."])
+def test_a_note_in_a_rules_words_gives_no_other_secret_away(office, cli, text):
+    birds = [{"forbid_pattern": r"\b(?:Falcon|Osprey)\b"}, {"forbid_pattern": r"\$\d+"}]
+    office.rules(
+        rule("BIRD", text="Name neither Falcon nor Osprey.", sensitive=True, check=birds),
+        rule("RUSH", text="Do not rush Osprey.", check=[{"forbid_pattern": "hurry"}]),
+    )
+    (office.root / "a.md").write_text(f"I'd say: {text}")
+    printed = cli("check", "a.md").output
+    assert "I'd say" in printed and "Osprey" not in printed
+
+
 def test_the_audit_masks_a_name_that_became_a_secret(office, cli):
     office.rules(forbid("A", "never")).answer(office.run(draft="It is new.", name="falcon-launch"))
     office.rules(forbid("NAME", "Falcon", sensitive=True))
