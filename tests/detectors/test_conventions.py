@@ -90,3 +90,16 @@ def test_a_convention_for_chinese_leaves_english_sentences_as_they_are(name):
 
 def test_a_chinese_sentence_may_be_mostly_names():
     assert found("用 Helm Chart Operator Kit, 即可。", style="full-width-punctuation") == [(", ", "，")]
+    assert found("选择 Fork this repository。", style="no-space-around-latin") == [("择 ", "择")]
+
+
+@pytest.mark.parametrize(
+    ("text", "fixed"),
+    [
+        ("Use “**Save** or `x`” or “[a](b) c”.", 'Use "**Save** or `x`" or "[a](b) c".'),
+        ("他说：“Stay hungry. Stay foolish.”", None),
+        ("Er sagte „Hallo“ und ging.", None),
+    ],
+)
+def test_both_quotes_of_a_pair_are_made_straight_or_neither(text, fixed):
+    assert apply_fixes(parse(text), seen(text, style="straight-quotes").evidence) == (fixed or text)

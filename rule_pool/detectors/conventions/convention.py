@@ -63,9 +63,10 @@ def outside(language: Language, convention: Convention) -> Convention:
 
 
 def _language_of(sentence: str) -> Language | None:
-    """A Chinese one may be mostly Latin names, but it has no "the" or "of"."""
+    """A Chinese one may be mostly Latin names, but then it has no "the" or "of", or is Chinese at both ends."""
     only_names = FUNCTION.isdisjoint(re.findall("[a-z]+", sentence.lower()))
-    return "zh" if only_names and has_han(sentence) else language_of(sentence)
+    is_framed = has_han(sentence[:1]) and sentence.endswith(tuple("。？！："))
+    return "zh" if is_framed or (only_names and has_han(sentence)) else language_of(sentence)
 
 
 def finding(scan: Scan, found: Match, note: str, fix: str | None = None) -> Evidence:

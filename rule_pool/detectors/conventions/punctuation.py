@@ -8,8 +8,10 @@ from rule_pool.detectors.conventions.convention import START, Convention, Match,
 from rule_pool.documents import Block
 from rule_pool.documents.blocks import HIDDEN
 from rule_pool.records import Evidence
+from rule_pool.text.folding import has_han
 from rule_pool.text.sentences import last_sentence
 
+_STRAIGHT = "Use a straight quotation mark."
 _UNIT = r"(?:[KMGTP]i?B|[kKMG]b(?:ps)?|[kMG]?Hz|ms|ns|[kcmn]m|[km]g|m[lL]|kWh?|mAh|px|dpi|fps)(?![A-Za-z\d])"
 _NUMBER = r"(?<![A-Za-z\d._/-])\d+(?:[.,]\d+)*"
 _MONTH = (
@@ -65,8 +67,13 @@ def _unended(scan: Scan, _: int) -> Iterator[Evidence]:
             yield scan.document.evidence(sentence.start, sentence.end, "End the sentence with a full stop.")
 
 
-def _straight(quote: Match) -> str:
-    return '"' if quote[0] in "“”" else "'"
+def _curly_quotes(scan: Scan, _: int) -> Iterator[Evidence]:
+    """Both of a pair are fixed, or neither. Beside Chinese or German, one's partner may be right as it is."""
+    for block in scan.document.blocks:
+        is_mixed = has_han(block.prose) or re.search("[„‚]", block.prose)
+        for found in re.finditer("[“”‘’]", block.prose):
+            fix = None if is_mixed else '"' if found[0] in "“”" else "'"
+            yield scan.document.evidence(*block.trace.origin(*found.span()), _STRAIGHT, fix)
 
 
 def _long_paragraphs(scan: Scan, most: int) -> Iterator[Evidence]:
@@ -125,7 +132,7 @@ CONVENTIONS = {
         "Use double quotation marks.",
         only=lambda found, _: found["single"],
     ),
-    "straight-quotes": outside("zh", pattern("[“”‘’]", "Use a straight quotation mark.", _straight)),
+    "straight-quotes": outside("zh", Convention(_curly_quotes, _STRAIGHT)),
     "punctuation-outside-quotes": pattern(
         r"[\"“](?P<words>[^\0\"“”]+)[\"”]",
         "Put the comma or full stop after the closing quotation mark.",
