@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from itertools import count
 
 from rule_pool.documents import parse
 from rule_pool.ledger.events.calls import Reply
@@ -12,19 +13,20 @@ from tasks.models.whole_text import as_document
 
 _FEWEST_WORDS = 4
 """A sign-off or a label needs no full stop."""
-_NEEDS_MORE = re.compile(r"(?:[,，、]| (?:a|an|the|and|or|but|because|than|our|their|your))\Z")
-_RUNS_ON = re.compile(rf"(?:(?:[^\s:|]+ ){{4}}[a-z\d]+|[^\s：|]{{12}}[{HAN}])\Z")
+_NEEDS_MORE = re.compile(
+    r"(?: (?:an|the|and|or|but|because|than|our|their|your)|(?:[.!?] |[。！？]).*[,，、])\Z"
+)
+_RUNS_ON = re.compile(rf"(?:(?:[^\s:|]+ ){{4}}[a-z\d]+|[^\s：|]{{12}}[{HAN}]|[,，、]| a)\Z")
 
 
 def draft_reader() -> Callable[[Reply], str]:
-    """Some teams leave out the last full stop, so a writer is asked about that only once."""
-    was_asked = False
+    """A slogan has no full stop and a sign-off may end in a comma, so only a first reply is doubted for that."""
+    replies = count()
 
     def read(reply: Reply) -> str:
-        nonlocal was_asked
+        is_first = not next(replies)
         ending = _unstopped_ending(text := as_document(reply))
-        if _NEEDS_MORE.search(ending) or (_RUNS_ON.search(ending) and not was_asked):
-            was_asked = True
+        if _NEEDS_MORE.search(ending) or (is_first and _RUNS_ON.search(ending)):
             raise UnusableReplyError("it breaks off in the middle of a sentence")
         return text
 

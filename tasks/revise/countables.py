@@ -21,6 +21,7 @@ _DENIAL = re.compile(
 )
 _SIGNS = re.compile(r"[*_~]+|#+|[\[|]|(?<!\S)(?:[-+]|\d+[.)])(?!\S)")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_LIKE_A_NAME = re.compile(r"[A-Z](?!.*(?:@|\.com/|\.org/))")
 _NAMED = re.compile(r"<[^<>]*>|[^\s<>]*[^\W\d_][^\s<>]*")
 
 
@@ -30,7 +31,7 @@ class Countable:
     value: object
     words: str = field(compare=False)
     is_sure: bool = field(default=True, compare=False)
-    """Not so for "one" or 一, which come and go as an article does, yet may stand for a 1."""
+    """Not so for "one" or 一, which come and go as an article does, yet may stand for a 1. Nor for ASP.NET."""
 
 
 DENIAL = Countable("denial", "", "not")
@@ -65,7 +66,8 @@ def _in_part(part: Part) -> Iterator[Countable]:
     yield from (Countable("link", target, target) for target in part.links)
     for written in addresses_in(_NOT_ASCII.sub(" ", part.prose)):  # Chinese runs on after one, with no space
         if not any(written.target in target for target in part.links):
-            yield Countable("link", f"https://{written.target.lower()}", written.target)
+            is_sure = not _LIKE_A_NAME.match(written.target)
+            yield Countable("link", f"https://{written.target.lower()}", written.target, is_sure)
     yield from (Countable("citation", name, name) for name in (*part.citations, *part.footnotes))
     for code in filter(None, (*part.inline_code, part.code_block)):
         yield Countable("code", " ".join(code.split()), clipped(code, 60))

@@ -73,6 +73,8 @@ def test_a_draft_that_is_not_one_whole_text_is_never_taken(office, endpoint, rep
         ("Your order has shipped. Track it in the app now", 2),
         ("- It is on.\n- It keeps each page for about 30", 2),
         ("感谢您的支持。我们将于下周开始为所有用户", 2),
+        ("It is on its way.\n\nThank you for your time,", 2),
+        ("已经发货。\n\n祝您工作顺利，", 2),
         ("Thank you.\n\nBest regards,\nThe Acme Platform Team", 1),
         ("We sell:\n\n- tents for a family of four\n- cabins that face the big lake", 1),
         ("Close a `<reply>` so:\n\n```xml\n<reply>Hi</reply>\n```", 1),
@@ -82,3 +84,10 @@ def test_a_missing_full_stop_is_asked_about_once(office, endpoint, text, calls):
     endpoint.scripts["writer"] = scripted(text)
     assert office.rules(forbid("A", "flawless")).run("Tell them.").text == f"{text}\n"
     assert len(endpoint.calls("writer", "write")) == calls
+
+
+def test_a_missing_full_stop_never_costs_the_last_try(office, endpoint):
+    slogan = "Fresh coffee brought to your door"
+    replies = iter([slogan, f"<reply>{slogan}</reply>"])
+    endpoint.scripts["writer"] = lambda asked: scripted()(asked) if asked.kind == "judge" else next(replies)
+    assert office.rules(forbid("A", "flawless")).run("A slogan.").text == f"{slogan}\n"

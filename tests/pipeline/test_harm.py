@@ -92,6 +92,11 @@ def test_a_harmful_rewrite_is_refused_and_the_writer_is_told_why_once(
         ),
         ("It is very dry for 3 days, or 1 week.", "It is dry for three days, or one week."),
         ("It is 100% dry.", "It is dry."),
+        ("It is very quick on Node.js/Deno.", "It is quick on Node.js or Deno."),
+        (
+            "See the very good [site](https://acme.com/a).",
+            "See the good [Acme.com site](https://acme.com/a).",
+        ),
         ("It is 100%!", ""),
         ("It is not very dry or warm.", "It is not dry. It is not warm."),
         ("这里非常干燥，不会漏水。", "这里十分干燥，不会漏水。"),
