@@ -15,7 +15,7 @@ from rule_pool.workspace import Workspace
 from tasks.evidence.library import open_library
 
 _LANGUAGE = re.compile(rf"(?<![^/])(?:{'|'.join(NAMES)})(?=/)")
-_DEFINITION = re.compile(r"(?m)^ {0,3}\[(?!\^)[^\]\n]+\]: +<?((?<=<)[^<>\n]+|\S+)")
+_DEFINITION = re.compile(r"(?m)^[ >]*\[(?!\^)[^\]\n]+\]:\s*<?((?<=<)[^<>\n]+|\S+)")
 _ENDING = re.compile(r"(?:(?:^|/)index)?(?:\.mdx?|\.html?)?/?$")
 
 
@@ -44,8 +44,10 @@ def _addresses(text: str) -> Iterator[Span]:
         )
         for found in list(typed)[-1:]:  # a picture inside the link comes first
             yield start + found.start(1), start + found.end(1)
-    skipped = Spans((start, end) for start, end, _ in document.skipped)
-    yield from (found.span(1) for found in _DEFINITION.finditer(text) if not skipped.overlap(*found.span()))
+    shown = Spans(
+        [*(one[:2] for one in document.skipped), *((one.start, one.end) for one in document.blocks)]
+    )
+    yield from (found.span(1) for found in _DEFINITION.finditer(text) if not shown.overlap(*found.span()))
 
 
 def from_the_edition(workspace: Workspace, original: str, edition: str, target: str) -> str:

@@ -69,6 +69,7 @@ def test_a_job_follows_links_from_where_it_will_be_published(office):
         "[![a](@fig.png)](@fig.png) [![a](@fig.png)](@b)",
         '[a](@f.png "f.png") <img src="@f.png">',
         "![fig.png][r]\n\n[r]: @fig.png",
+        "[a]:\n  @fig.png\n\n> [b]:@fig.png\n\n[Note]: fig.png is here",
         "[far]: <@a b.png>\n\n[^1]: fig.png\n\n```\n[r]: fig.png\n```",
     ],
 )
