@@ -1,7 +1,5 @@
 """The health report: one page that loads nothing and runs nothing."""
 
-from dataclasses import replace
-
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gates.approval.fatigue import Report
@@ -12,7 +10,6 @@ from rule_pool.health.precedents import breaches, disputed_passages
 from rule_pool.rules.sensitive import Secrets
 from rule_pool.text.shorten import clipped
 from rule_pool.workspace import Workspace
-from ruleproof.masking import masked
 from ruleproof.report.charts import charts
 from tasks.evolution.judge_records import JUDGE_COLUMNS, judge_records
 from tasks.evolution.proposals import proposals
@@ -29,15 +26,11 @@ def render_report(
     is_a_file: bool = False,
     language: str = "en",
 ) -> str:
-    """A file may be passed on or committed, so it holds no secret, and nobody's name or reason."""
+    """A file may be passed on or committed, so it holds nobody's name or reason."""
     waiting = [one.event for one in proposals(workspace.ledger) if not one.closed]
     if is_a_file:
         overall = tuple(alert for alert in tiredness.alerts if not alert.approver)
         tiredness = tiredness.model_copy(update={"approvers": {}, "alerts": overall})
-        rules = masked([own.rule for own in found.rules], workspace)
-        found = replace(
-            found, rules=[replace(own, rule=r) for own, r in zip(found.rules, rules, strict=True)]
-        )
     titles = [(one.id, "Add a rule" if is_a_file and one.kind == "add" else one.title) for one in waiting]
     environment = Environment(
         loader=PackageLoader(__name__, "."), autoescape=True, undefined=StrictUndefined, trim_blocks=True

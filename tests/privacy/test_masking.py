@@ -75,7 +75,7 @@ def test_a_rules_own_words_give_no_secret_away(office, cli, text):
     office.rules(names, birds, forbid("RUSH", "hurry"))
     (office.root / "a.md").write_text(text)
     printed = [cli("check", "a.md", "--format", one).output for one in ("text", "json", "sarif", "github")]
-    cli("health", "--html", "health.html")
+    printed += cli("health", "--html", "health.html").output, cli("health", "--json").output
     for said in (*printed, (office.root / "health.html").read_text()):
         assert "Falcon" not in said and "Osprey" not in said
     assert "██████ stays quiet" in printed[1]

@@ -1,6 +1,7 @@
 """`ruleproof health`: which rules are dead, broken or vague, and what to do about each."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime, time
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,6 +11,7 @@ import typer
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import write_text
 from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
+from ruleproof.masking import masked
 
 if TYPE_CHECKING:
     from rule_pool.health.assessment import Assessment
@@ -37,6 +39,8 @@ def health(
 
     workspace, at = workspace_of(context), _moment(as_of.strip())
     found, tiredness = assess(workspace, at), fatigue(workspace, at)
+    rules = masked([own.rule for own in found.rules], workspace)
+    found = replace(found, rules=[replace(own, rule=r) for own, r in zip(found.rules, rules, strict=True)])
     judged = list(judge_records(workspace))
     if html:
         from ruleproof.report import render_report
@@ -45,10 +49,10 @@ def health(
         say(f"Wrote {html}.", err=True)
     if as_json:
         records = {one.rule_id: one.record and one.record.model_dump() for one in reversed(judged)}
-        rules = [_described(own) | {"judge_record": records.get(own.rule.id)} for own in found.rules]
+        shown = [_described(own) | {"judge_record": records.get(own.rule.id)} for own in found.rules]
         fatigued = tiredness.model_dump(mode="json")
         print_json(
-            {"as_of": at.isoformat(), "rules": rules, "fatigue": fatigued, "not_in_pool": found.strangers}
+            {"as_of": at.isoformat(), "rules": shown, "fatigue": fatigued, "not_in_pool": found.strangers}
         )
     else:
         _print(found, workspace.settings.health.window_days)
