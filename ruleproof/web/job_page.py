@@ -6,10 +6,11 @@ from gates.approval.binding import outdated
 from gates.approval.people import Quorum, editing_leaves_nobody
 from gates.approval.requests import expire_if_due
 from gates.approval.summary import question_of, summarise
+from rule_pool.facts import Fact
 from rule_pool.ledger.job import ENDED, Job, load_job
 from rule_pool.ledger.versions import find_document
 from rule_pool.records import STAGES
-from rule_pool.system.errors import RuleproofError
+from rule_pool.system.errors import InputError, RuleproofError
 from rule_pool.text.language import language_of
 from ruleproof.views import JobSummary
 from ruleproof.web.document_list import state_of
@@ -44,9 +45,7 @@ def state(visit: Visit) -> Response:
 def render_job(visit: Visit, job: Job, refused: RuleproofError | None = None) -> Response:
     workspace = visit.workspace
     summary = summarise(workspace, job, visit.identity) if job.contracts and job.state != "running" else None
-    changed = (
-        outdated(workspace, job, workspace.today(visit.now)) if job.request and not job.publishing else None
-    )
+    changed = _changed(visit, job) if job.request and not job.publishing else None
     document = find_document(workspace.ledger, job.order.name)
     topics = summary.topics if summary else {}
     return visit.render(
@@ -73,6 +72,14 @@ def render_job(visit: Visit, job: Job, refused: RuleproofError | None = None) ->
         and Quorum.of(workspace.settings, job, job.request).including(visit.identity).met,
         text_language=language_of(job.text[:5000]) or "en",
     )
+
+
+def _changed(visit: Visit, job: Job) -> Fact | None:
+    """A job can still be read while the workspace needs mending."""
+    try:
+        return outdated(visit.workspace, job, visit.workspace.today(visit.now))
+    except InputError as error:
+        return error.fact
 
 
 def _fingerprint(job: Job) -> str:
