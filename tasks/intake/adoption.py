@@ -81,10 +81,8 @@ class Adoption:
     def record(self) -> None:
         """All or nothing, and only while no document has changed since it was read."""
         with self.workspace.ledger.writing() as ledger:
-            if _changes(list_documents(ledger)) != _changes(self.documents) or _in_flight(ledger) & {
-                *self.orders,
-                *(one.order.name for one in self.gone),
-            }:
+            names = {*self.orders, *(one.order.name for one in self.gone)}
+            if _changes(list_documents(ledger)) != _changes(self.documents) or _in_flight(ledger) & names:
                 raise RefusedError("A page was published or adopted meanwhile.", hint="Run this again.")
             record_versions(ledger, in_force(_pool(self.workspace, self.now)), self.now)
             for name, order in self.orders.items():

@@ -45,6 +45,8 @@ def _deliver(workspace: Workspace, job: Job, now: datetime) -> None:
     if job.publishing and _confirmed_by_a_person(job):
         _record_result(ledger, job, publisher, publication)
     elif job.publishing and job.publishing.destination != destination_of(workspace, job):
+        if job.offer and isinstance(publisher, Push):
+            publisher.retract_earlier(publication, job.offer.branch)
         _ask_whether_it_went_out(ledger, job, Delivery.MOVED(), now)
     elif isinstance(publisher, Push):
         _push(workspace, job, publisher, publication, now)

@@ -20,7 +20,7 @@ from rule_pool.settings.publish import CONTRACT_SUFFIX, contract_beside
 from rule_pool.site.pages import is_rendered, name_of
 from rule_pool.system.errors import InputError
 from rule_pool.system.files import decode, read_bytes
-from rule_pool.system.git import blob, git, merge_base, top_of
+from rule_pool.system.git import GitError, blob, git, merge_base, top_of
 from rule_pool.system.layout import FORMATS, RAW_SUFFIXES, is_hidden_or_installed
 from rule_pool.workspace import Workspace
 from tasks.publish.public_contract import RETRACTED, contract_digest
@@ -135,7 +135,9 @@ class _Site:
 
     @cached_property
     def _retracted(self) -> set[str]:
-        lists = (f"--{kind}=*{RETRACTED}*" for kind in ("branches", "remotes"))
+        lists = [f"--{kind}=*{RETRACTED}*" for kind in ("branches", "remotes")]
+        if (publish := self.settings.publish).git and publish.git.branch != publish.git.live_branch:
+            lists += _lists_left_out(self.top, publish.git.remote, publish.timeout)
         return set(git(self.top, "rev-list", "--format=%s", *lists, "--").line.splitlines())
 
     def fault(self, file: Path) -> str:
@@ -170,6 +172,22 @@ class _Site:
         keys = self.settings.publish.public_keys
         suffix = next((one for one in _SUFFIXES if contract and is_signed(contract, name + one, keys)), "")
         return self.fault(self.folder / (name + suffix)) if suffix else "A contract was changed or removed."
+
+
+def _lists_left_out(top: Path, remote: str, timeout: float) -> list[str]:
+    """Fetch those that a clone of one branch, or of the last few commits, lacks. Returns their last commits."""
+    branches = git(top, "config", "--default=*", "--get", f"remote.{remote}.fetch").line
+    if "*" in branches and git(top, "rev-parse", "--is-shallow-repository").line == "false":
+        return []
+    try:
+        found = git(top, "ls-remote", "--heads", remote, f"*{RETRACTED}*", timeout=timeout).line.split()
+        if found:
+            whole = "--depth=2147483647", "--no-tags", "--no-write-fetch-head", "--refmap="
+            git(top, "fetch", *whole, remote, *found[1::2], timeout=timeout)
+    except GitError as error:
+        hint = "Clone every branch in full: on GitHub, check out with fetch-depth: 0."
+        raise InputError(f"This clone lacks the list of lapsed approvals. {error.what}", hint=hint) from None
+    return found[::2]
 
 
 def _entries(top: Path, commit: str, folder: Path) -> list[str]:

@@ -22,7 +22,7 @@ from tasks.publish.public_contract import RETRACTED, contract_digest
 _TRAILER = "Ruleproof-Contract"
 _SEAL = "Ruleproof-Tree"
 """It tells our commit from one that a person has amended or rebased, which keeps the message."""
-_PLAIN_NAME = re.compile(r"[\w-]+(?:(?:/|\.(?!lock\b))[\w-]+)*")
+_PLAIN_NAME = re.compile(rf"(?!{RETRACTED})[\w-]+(?:(?:/|\.(?!lock\b))[\w-]+)*")
 _RECENT = 20
 """Changes to a contract among which ours is sought. No later job is delivered until this one is settled."""
 
@@ -87,16 +87,26 @@ class Push:
         return (branch, tip) if self._has_contract(tip, publication) else None
 
     def retract(self, publication: Publication) -> None:
-        """Nobody should merge what is no longer approved. A branch with a person's work on it stays."""
-        if (offer := self.on_offer(publication)) and self._is_ours(offer[1]):
+        """Nobody should merge what is no longer approved."""
+        if not self.is_direct:
+            self._take_back(publication, self.on_offer(publication))
+
+    def retract_earlier(self, publication: Publication, branch: str) -> None:
+        """What was offered under other settings. If its branch is gone, it may have been merged."""
+        if branch in self._checkout.branches() and not self.landed(publication):
+            self._take_back(publication, (branch, self._checkout.fetch(branch)))
+
+    def _take_back(self, publication: Publication, offer: tuple[str, str] | None) -> None:
+        """A branch with a person's work on it stays."""
+        if offer and self._is_ours(offer[1]):
             with suppress(GitError):  # a server may forbid it, and the next offer then takes its place
                 self._checkout.push(*offer, "")
-        if not self.is_direct:
-            self._list_as_retracted(contract_digest(publication.contract))
+        self._list_as_retracted(contract_digest(publication.contract))
 
     def _list_as_retracted(self, contract: str) -> None:
         """Its signature stays good, and anyone could push it again. The list has no files, so nothing builds it."""
-        checkout, branch = self._checkout, self._settings.branch.replace("{name}", RETRACTED)
+        pattern = "ruleproof/{name}" if self.is_direct else self._settings.branch
+        checkout, branch = self._checkout, pattern.replace("{name}", RETRACTED)
         old = checkout.fetch(branch) if branch in checkout.branches() else ""
         tree = checkout.run("mktree").line
         checkout.push(branch, old, self._commit_tree(tree, f"{contract}\n", *filter(None, [old])))

@@ -225,6 +225,22 @@ def test_a_pull_request_that_no_longer_stands_is_taken_back_and_asked_anew(site,
     assert verified(f"origin/{BRANCH}").exit_code == 0
 
 
+@pytest.mark.parametrize("part", ["--single-branch", "--depth=2"])
+def test_a_partial_clone_passes_no_lapsed_approval(site, tmp_path_factory, part):
+    def verified():
+        return site.cli("--workspace", clone, "verify", "--since", "HEAD~").stdout
+
+    job = site.approve(site.with_git(BRANCHES).run(NEW, "en/fees"))
+    git(site.remote, "branch", "--move", BRANCH, "again")
+    git(clone := tmp_path_factory.mktemp("ci"), "clone", part, "--branch=again", site.remote.as_uri(), ".")
+    assert "Approved." in verified()
+    site.command("resume", job.id)
+    assert "approval lapsed" in verified()
+    git(clone, "remote", "set-url", "origin", clone / "nowhere")
+    with pytest.raises(InputError, match="lacks the list"):
+        verified()
+
+
 def test_a_rule_that_the_workers_lack_costs_no_pull_request_its_branch(site):
     job = site.approve(site.with_git(BRANCHES).run(NEW, "en/fees"))
     git(site.root, "branch", "--set-upstream-to", "origin/main")
@@ -247,6 +263,8 @@ def test_a_pull_request_under_earlier_settings_blocks_nothing_once_it_is_answere
     settings.write_text(settings.read_text().replace(BRANCHES, ""))
     job = site.command(said, site.command("resume", job.id).request.id, "--reason", "It was not merged.")
     assert site.adopt()["left"] == []
+    assert git(site.remote, "branch", "--format=%(refname:short)").split() == ["main", RETRACTED]
+    assert site.log() == ["Edit"]
     assert site.approve(job if job.request else site.run(NEW, "en/fees")).state == "published"
 
 
@@ -289,8 +307,9 @@ def test_a_page_that_others_removed_or_renamed_does_not_come_back_unsaid(site):
 
 def test_any_name_gets_a_branch(site):
     git(site.with_git(BRANCHES).remote, "branch", "修改\u3000费用")
-    names = "guide", "guide/start", "two words", "费用.lock"
-    assert len({site.approve(site.run("A text.\n", name)).offer.branch for name in names}) == len(names)
+    names = "guide", "guide/start", "two words", "费用.lock", "_retracted"
+    branches = {site.approve(site.run("A text.\n", name)).offer.branch for name in names}
+    assert len(branches - {RETRACTED}) == len(names)
 
 
 def test_the_repositorys_attributes_and_modes_are_kept(site):
