@@ -93,7 +93,7 @@ def _summary(workspace: Workspace, job: Job, replaced: Replaced, offered: list[C
     live = None if replaced.text is None or job.order.withdrawal else tuple(changes(replaced.text, job.text))
     topics = {
         "effects": [Point("If you approve", effects)] if effects else [],
-        "reasons": [_reasons(job)],
+        "reasons": list(_reasons(job)),
         "notes": [Point("Before you answer", notes)] if notes else [],
         "approvals": list(_approvals(settings, job, request)) if request else [],
         "findings": [_finding(row, words_of(workspace.ledger, row)) for row in still_open],
@@ -147,12 +147,21 @@ def as_text(point: Point, language: str = "en") -> str:
     return "\n  ".join([_(point.title), *lines]) + "\n"
 
 
-def _reasons(job: Job) -> Point:
+def _reasons(job: Job) -> Iterator[Point]:
     if job.order.adopted:
-        return Point("How it came to be on record", (Note.FOUND_LIVE(),))
-    if not job.request:
-        return Point("What the gate found", job.gates[-1].facts)
-    return Point("Why it holds", (*(Reason.RED_LINE(rule=one) for one in red_lines(job)), *job.request.facts))
+        yield Point("How it came to be on record", (Note.FOUND_LIVE(),))
+    elif not (request := job.request):
+        yield Point("What the gate found", job.gates[-1].facts)
+    else:
+        noted = tuple(
+            fact
+            for fact in request.facts
+            if fact.kind == Reason.RELIEVED.key or fact.values.get("rule") not in (None, *request.held)
+        )
+        holding = (fact for fact in request.facts if fact not in noted)
+        yield Point("Why it holds", (*(Reason.RED_LINE(rule=one) for one in red_lines(job)), *holding))
+        if noted:
+            yield Point("Also noted, which does not hold it", noted)
 
 
 def _approvals(settings: Settings, job: Job, request: Request) -> Iterator[Point]:

@@ -115,9 +115,8 @@ class Sender:
                     if any(part.get(field) == value for part in message.get(parts, ())):
                         return str(message["ts"])
         except SlackError as error:
-            if (
-                error.code in PASSING
-            ):  # if the app may not read the channel, a second card is better than none
+            # If the app may not read the channel, a second card is better than none.
+            if error.code in PASSING:
                 raise
         return ""
 
