@@ -67,7 +67,8 @@ def _in_part(part: Part) -> Iterator[Countable]:
     for written in addresses_in(_NOT_ASCII.sub(" ", part.prose)):  # Chinese runs on after one, with no space
         if not any(written.target in target for target in part.links):
             is_sure = not _LIKE_A_NAME.match(written.target)
-            yield Countable("link", f"https://{written.target.lower()}", written.target, is_sure)
+            host, slash, path = written.target.partition("/")
+            yield Countable("link", f"https://{host.lower()}{slash}{path}", written.target, is_sure)
     yield from (Countable("citation", name, name) for name in (*part.citations, *part.footnotes))
     for code in filter(None, (*part.inline_code, part.code_block)):
         yield Countable("code", " ".join(code.split()), clipped(code, 60))

@@ -16,6 +16,7 @@ from rule_pool.text.offsets import Span
 from rule_pool.text.sentences import count_words, has_sentence
 from rule_pool.text.shorten import clipped, some_of
 from tasks.editions.outline import Part, outline
+from tasks.evidence.unsourced import unsourced
 from tasks.revise.countables import DENIAL, Countable, countables, countables_of, in_prose, only_in
 from tasks.revise.edits import unpaired
 from tasks.revise.leeway import Leeway
@@ -119,8 +120,12 @@ class Rewrite:
         if leeway.faulted and came > 2 * went + 4 * _FEW_WORDS:
             return "it says far more than the passage did"
         new = [one for one in self.gained if one.kind in ("figure", "link") and one not in leeway.named]
-        known = countables_of("\n\n".join([self.before.source, *given])) if new else ()
-        if invented := [one.words for one in new if one not in known]:
+        if not new:
+            return ""
+        known = countables_of(told := "\n\n".join([self.before.source, *given]))
+        # A known value may come back as another kind of amount: 12 users are no source for 12%.
+        _, recast = unsourced(self.after, [told, *(one.words for one in leeway.named)])
+        if invented := [one.words for one in new if one not in known] or recast:
             return f"it brings in {_listed(invented)}, which is in neither the text nor its sources"
         return ""
 
