@@ -11,7 +11,8 @@ MANIFEST_FILE = "rules.yaml"
 STATE_FOLDER = ".ruleproof"
 
 FORMATS: dict[str, "Format"] = {
-    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd", ".docx"), "markdown"),
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mkdn", ".mkdown"), "markdown"),
+    **dict.fromkeys((".qmd", ".rmd", ".docx"), "markdown"),
     ".mdx": "mdx",
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     ".txt": "text",
@@ -19,7 +20,7 @@ FORMATS: dict[str, "Format"] = {
     **dict.fromkeys((".adoc", ".asciidoc"), "asciidoc"),
 }
 """By file extension. Word files are converted to Markdown, and an unlisted extension is read as Markdown."""
-RAW_SUFFIXES = (".ipynb", ".org", ".textile", ".pdc", ".pandoc", ".ad", ".mdown", ".mkd", ".mkdn", ".mkdown")
+RAW_SUFFIXES = (".ipynb", ".org", ".textile", ".pdc", ".pandoc", ".ad")
 """Generators make pages of these too. A job checks one as plain text, and only a person changes it."""
 
 
