@@ -93,6 +93,14 @@ def test_a_note_in_a_rules_words_gives_no_other_secret_away(office, cli, text):
     assert "I'd say" in printed and "Osprey" not in printed
 
 
+def test_adopting_names_no_secret(office, cli):
+    office.rules(forbid("S", "Falcon", name="Never name Falcon", sensitive=True))
+    (office.root / "docs").mkdir()
+    (office.root / "docs/a.md").write_text("Falcon flies.")
+    said = cli("adopt", office.root / "docs").stdout
+    assert "Never name" in said and "Falcon" not in said
+
+
 def test_the_audit_masks_a_name_that_became_a_secret(office, cli):
     office.rules(forbid("A", "never")).answer(office.run(draft="It is new.", name="falcon-launch"))
     office.rules(forbid("NAME", "Falcon", sensitive=True))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from rule_pool.rules.selection import EDITION
+from rule_pool.rules.terms import secret_terms
 from rule_pool.text.language import NAMES
 from rule_pool.text.shorten import some_of
 from ruleproof.cli.common import AsJson, print_json, print_table, say, workspace_of
@@ -41,6 +42,7 @@ def adopt(
     if not dry_run:
         plan.record()
     report = _report(plan)
+    report["rules"] = secret_terms(workspace.rules).out_of(report["rules"])
     if as_json:
         print_json({**report, "dry_run": dry_run})
         return
