@@ -52,17 +52,16 @@ def sentence_around(document: Document, quote: str, after: int = 0) -> str:
     return " ".join(one.text for one in document.sentences_at(start, start + len(quote))) or quote
 
 
-def _passage(workspace: Workspace, job_id: str, revision: str, quote: str) -> str:
+def _passage(workspace: Workspace, job: Job, revision: str, quote: str) -> str:
     """Nothing, if it holds a secret: it would go into a report, and might become a rule's example."""
-    job = load_job(workspace.ledger, job_id)
     document = job.document(revision)
     seen = [one for look in job.observed if look.revision == revision for one in look.observations]
-    seen += (row for logged in workspace.ledger.read(Rechecked, job=job_id) for row in logged.event.rules)
+    seen += (row for logged in workspace.ledger.read(Rechecked, job=job.id) for row in logged.event.rules)
     # The same words may stand earlier in the text, where they break nothing.
     lines = document.source.count("\n") + 1
     found = (one for each in seen for one in each.evidence if one.quote == quote and one.line <= lines)
     passage = sentence_around(document, quote, next((document.span(one)[0] for one in found), 0))
-    return "" if ever_caught(workspace, job_id).are_in(passage) else passage
+    return "" if ever_caught(workspace, job.id).are_in(passage) else passage
 
 
 class Disputed(NamedTuple):
@@ -77,7 +76,8 @@ def disputed_passages(workspace: Workspace, disputes: Sequence[Dispute], limit: 
     """The latest passages on which the two models differed, each once."""
     found: dict[str, Disputed] = {}
     for one in islice((one for one in reversed(disputes) if one.quote), 4 * limit):
-        if not (text := _passage(workspace, one.pair.job, one.pair.revision, one.quote)):
+        job = load_job(workspace.ledger, one.pair.job)
+        if not (text := _passage(workspace, job, one.pair.revision, one.quote)):
             continue
         summary = f"Only the {one.accuser} found a violation."
         if one.dismissed:
@@ -106,18 +106,18 @@ class Breach(NamedTuple):
 
 def breaches_by_job(workspace: Workspace, history: History, rule_id: str) -> Iterator[Breach]:
     """The last one in each job, the latest job first."""
-    for job, run in groupby(precedents(history, rule_id), key=lambda one: one.job):
+    for job_id, run in groupby(precedents(history, rule_id), key=lambda one: one.job):
         own = list(run)
         if last := next((one for one in own if one.violated), None):
-            at, passage = (
-                datetime.fromtimestamp(last.at, UTC),
-                _passage(workspace, job, last.revision, last.quote),
-            )
-            yield Breach(at, load_job(workspace.ledger, job), passage, not own[0].violated)
+            job = load_job(workspace.ledger, job_id)
+            passage = _passage(workspace, job, last.revision, last.quote)
+            yield Breach(datetime.fromtimestamp(last.at, UTC), job, passage, not own[0].violated)
 
 
 def breaches(workspace: Workspace, history: History, rule_id: str, limit: int) -> list[str]:
     """The latest sentences that broke a rule, each once."""
     quoted = islice((one for one in precedents(history, rule_id) if one.quote), 4 * limit)
-    sentences = (_passage(workspace, one.job, one.revision, one.quote) for one in quoted)
+    sentences = (
+        _passage(workspace, load_job(workspace.ledger, one.job), one.revision, one.quote) for one in quoted
+    )
     return list(dict.fromkeys(filter(None, sentences)))[:limit]

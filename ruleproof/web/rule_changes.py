@@ -64,12 +64,12 @@ def lesson(visit: Visit, error: InputError | None = None) -> Response:
     try:
         teaching = Teaching(visit.workspace, rule, (live_document(visit.workspace, one) for one in spread))
     except InputError:  # nothing is live, or all of it is labelled. A sentence can still be typed.
-        return visit.render(
-            "lesson", 400 if error else 200, rule=rule, sentences=[], record=None, error=error
-        )
-    record = teaching.judge.known_record(rule)
+        sentences, record = [], None
+    else:
+        record = teaching.judge.known_record(rule)
+        sentences = teaching.take(ROUND)
     return visit.render(
-        "lesson", 400 if error else 200, rule=rule, sentences=teaching.take(ROUND), record=record, error=error
+        "lesson", 400 if error else 200, rule=rule, sentences=sentences, record=record, error=error
     )
 
 
@@ -83,7 +83,7 @@ def teach(visit: Visit) -> Response:
     check_text(" ".join(text for text, _ in given.values()), "the sentence")
     secrets, cases = Secrets.under(visit.workspace.rules), []
     for end, (text, label) in given.items():
-        if secrets.sought_in((text,)).are_in(text):
+        if secrets.are_in(text):
             error = InputError(
                 "A sensitive rule matches that sentence, and cases are shared. Use a made-up one."
             )
